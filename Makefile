@@ -23,6 +23,7 @@ lint: $(READY)
 
 unsound: $(READY)
 	$(BIN)/python -m tests.mutation.unsound
+	$(BIN)/python -m tests.mutation.statements
 
 mutate: $(READY)
 	$(BIN)/python -m pip install --quiet --editable ".[mutate]"

@@ -3,9 +3,9 @@
 import pytest
 import sympy
 
-from microchoice_theory.claims import CLAIMS
-from proofs_checks.audit.links import depths, linked_source
-from proofs_checks.audit.plugin import CHECKED
+from microchoice_theory.claims import CLAIMS, REMARKS
+from proofs_checks.report.links import depths, linked_source
+from proofs_checks.report.plugin import CHECKED
 
 IDS = [claim.id for claim in CLAIMS]
 
@@ -18,7 +18,7 @@ def test_every_claim_has_a_check_and_every_check_names_a_claim(request):
 
 
 def test_ids_are_distinct_and_uses_form_a_graph_without_cycles():
-    assert sorted(depths(CLAIMS)) == sorted(IDS)
+    assert sorted(depths(CLAIMS + REMARKS)) == sorted(entry.id for entry in CLAIMS + REMARKS)
 
 
 @pytest.mark.parametrize("claim", CLAIMS, ids=IDS)
@@ -30,4 +30,5 @@ def test_the_claim_is_stated_and_its_code_exists(claim):
     for link in claim.code:
         assert link.startswith("microchoice.")
         assert linked_source(link)
-    assert (claim.kind == "erratum") == (claim.printed is not None) == bool(claim.witness)
+    assert (claim.kind == "erratum") == (claim.printed is not None)
+    assert (claim.kind in ("erratum", "hazard")) == bool(claim.witness)

@@ -7,16 +7,16 @@ from pathlib import Path
 import pytest
 
 from microchoice_theory.claims import CLAIMS
-from proofs_checks.audit.formulas import rendered
+from proofs_checks.report.formulas import rendered
 
 CHECKS = Path(__file__).parents[1] / "proofs_checks"
 
 CONFTEST = """
 import sympy
 import microchoice_theory.claims as registry
-from microchoice_theory.claims.claim import Claim
+from microchoice_theory.claim import Claim
 
-pytest_plugins = ["proofs_checks.audit.plugin"]
+pytest_plugins = ["proofs_checks.report.plugin"]
 x = sympy.Symbol("x")
 registry.CLAIMS = (
     Claim(id="first", title="a <b>", place="s1", statement=x >= 0, code=("microchoice.search:least_true",)),
@@ -25,7 +25,7 @@ registry.CLAIMS = (
 """
 TESTS = """
 import pytest
-from proofs_checks.audit.marks import *
+from proofs_checks.support.marks import *
 
 @checks("first", PROVED)
 def test_a():
@@ -41,7 +41,8 @@ def test_b():
 def audit(pytester):
     def run(*flags, code="least_true", claim="second", body="assert 2 > 1"):
         toy = pytester.mkpydir("proofs_checks")
-        shutil.copytree(CHECKS / "audit", toy / "audit")
+        for folder in ("report", "support"):
+            shutil.copytree(CHECKS / folder, toy / folder)
         shutil.copy(CHECKS / "test_registry.py", toy)
         pytester.makeconftest(CONFTEST.format(code=code))
         (toy / "test_toy.py").write_text(TESTS.format(claim=claim, body=body))

@@ -245,6 +245,6 @@ def test_pytest_takes_pubs_and_reports_on_each(pytester):
 
 
 def test_a_bad_pub_is_a_usage_error_for_pytest(pytester):
-    result = pytester.runpytest("-p", "proofs_checks.audit.plugin", "--pub", "absent.py:Mine")
+    result = pytester.runpytest("-p", "proofs_checks.report.plugin", "--pub", "absent.py:Mine")
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     result.stderr.fnmatch_lines(["*--pub: cannot read*absent.py*"])

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, Protocol, TypeAlias
 
+from microchoice_theory.extensions.binomial import BinomialTwin
+from microchoice_theory.extensions.concentration import G_SERFLING, BardenetMaillardTwin
+from microchoice_theory.extensions.hypergeometric import HypergeometricTwin
+from microchoice_theory.extensions.kl import KlTwin
+from microchoice_theory.formula import Formula
+from microchoice_theory.paper.s4_pubs import G_IID, G_WOR
 from microchoice_theory.precision import Number, Real, at_least
-from microchoice_theory.s4_binomial import BinomialTwin
-from microchoice_theory.s4_concentration import G_SERFLING, BardenetMaillardTwin
-from microchoice_theory.s4_hypergeometric import HypergeometricTwin
-from microchoice_theory.s4_kl import KlTwin
-from microchoice_theory.s4_pubs import G_IID, G_WOR
-from microchoice_theory.statement import Statement
 
 Sampling: TypeAlias = Literal["iid", "without-replacement"]
 
@@ -35,7 +35,7 @@ class Twin(Protocol):
 class FormulaTwin:
     """A PUB given by one formula."""
 
-    statement: Statement
+    statement: Formula
     sampling: Sampling
 
     def gap(self, *, errors: int, n: int, log_inv_delta: Number, n_test: int | None = None) -> Real:

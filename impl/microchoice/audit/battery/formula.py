@@ -12,8 +12,8 @@ from microchoice.audit.battery.subject import Case, Refusal, Subject, some_error
 from microchoice.errors import InputError
 from microchoice.pubs.formula import with_argument_names
 from microchoice.pubs.registry import is_built_in
+from microchoice_theory.formula import Formula
 from microchoice_theory.precision import MP, NOISE, real
-from microchoice_theory.statement import Statement
 from microchoice_theory.twins import TWINS, FormulaTwin, Twin
 
 _SIZES = (1, 3, 10, 1000, 10**9)
@@ -50,7 +50,7 @@ def _as_twin(formula: Any, subject: Subject) -> Twin:
     if not isinstance(formula, sympy.Expr):
         raise Refusal(f"Its formula must be a sympy expression, not {formula!r}.")
     try:
-        statement = Statement(subject.pub.name, "", with_argument_names(formula), ())
+        statement = Formula(subject.pub.name, "", with_argument_names(formula), ())
     except InputError as error:
         raise Refusal(str(error)) from error
     if "n_test" in statement.symbols and not subject.has_ghost:

@@ -10,10 +10,10 @@ from microchoice.accounting.untouched import untouched_trace
 from microchoice.audit.battery.level import worst_case
 from microchoice.audit.battery.subject import LARGEST_L, Case, Refusal, Subject
 from microchoice.errors import InputError
+from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.precision import MP, Real, at_least, real
-from microchoice_theory.s4_measure import step_weight
-from microchoice_theory.s6_worlds import World, random_world
-from microchoice_theory.s7_induction import covered_visits, draw_uniforms, path_weight, required_level
+from microchoice_theory.worlds.coupling import covered_visits, draw_uniforms, path_weight, required_level
+from microchoice_theory.worlds.perceptron import World, random_world
 
 _WORLDS, _MAX_POINTS, _MAX_STEPS = 150, 12, 5
 _DELTAS = (0.99, 0.5, 0.05)

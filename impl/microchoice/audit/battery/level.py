@@ -8,8 +8,8 @@ from itertools import chain
 
 from microchoice.audit.battery.subject import Case, Gap, Refusal, Subject, some_errors
 from microchoice_theory.precision import DIGITS, MP, Real, real
-from microchoice_theory.s3_levels import WorstCase, within_level, worst_iid, worst_without_replacement
-from microchoice_theory.s4_tails import Binomial, Hypergeometric, Law, log_tail, tail_exceeds
+from microchoice_theory.worlds.levels import WorstCase, within_level, worst_iid, worst_without_replacement
+from microchoice_theory.worlds.tails import Binomial, Hypergeometric, Law, log_tail, tail_exceeds
 
 SMALL = (1, 2, 3, 4, 5, 6, 7, 8, 11, 16, 25, 40)
 _DELTAS = (0.5, 0.2, 0.05, 0.01, 1e-3, 1e-6, 1e-12, 1e-30)

@@ -19,11 +19,11 @@ from microchoice.data.dataset import Dataset
 from microchoice.draws import Draws
 from microchoice.learners.perceptron.path import PerceptronPath
 from microchoice.limits import MAX_RESTARTS, MAX_SEED, MAX_STEPS
+from microchoice_theory.extensions.untouched import LEVEL as UNTOUCHED_LEVEL
+from microchoice_theory.paper.s4_measure import step_weight
+from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT, RANK_TAIL, geometric_quantile
+from microchoice_theory.paper.s6_procedure import FIRST_LEVEL, NEXT_LEVEL
 from microchoice_theory.precision import at_least
-from microchoice_theory.s4_measure import step_weight
-from microchoice_theory.s6_precedence import CHOICE_WEIGHT, RANK_TAIL, geometric_quantile
-from microchoice_theory.s6_procedure import FIRST_LEVEL, NEXT_LEVEL
-from microchoice_theory.x_untouched import LEVEL as UNTOUCHED_LEVEL
 
 _FRACTION = re.compile(r"[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
 
@@ -54,7 +54,7 @@ def _check_precedence(c: PerceptronCertificate, path: PerceptronPath, draws: Dra
     assert c.n_test is not None
     weights, uniforms, exact = _step_weights(c), draws.uniforms(), c.method == "exact"
     t = next(weights)
-    truth = FIRST_LEVEL(t=t, delta=Fraction(c.delta) / c.restarts) if t else None
+    truth = FIRST_LEVEL(t=t, delta_o=Fraction(c.delta) / c.restarts) if t else None
     for j, (step, errors) in enumerate(zip(c.trace, path.errors(), strict=False)):
         at = f"trace[{j}]"
         if not isinstance(step, PrecedenceStep):
@@ -105,7 +105,7 @@ def _check_untouched(c: PerceptronCertificate, path: PerceptronPath, bounds: Bou
         require_equal(f"{at}.untouched_errors", step.untouched_errors, unseen_errors)
         level = None
         if rows and t:
-            truth = UNTOUCHED_LEVEL(t=t, delta=Fraction(c.delta), restarts=c.restarts)
+            truth = UNTOUCHED_LEVEL(t=t, delta_o=Fraction(c.delta), restarts=c.restarts)
             level = require_level(f"{at}.log_inv_delta", step.log_inv_delta, truth)
         bounds.require_risk(f"{at}.risk_bound", step.risk_bound, errors=unseen_errors, n=rows, level=level)
 

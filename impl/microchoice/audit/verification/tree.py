@@ -11,7 +11,7 @@ from microchoice.draws import Draws
 from microchoice.learners.tree.bins import pilot_cuts
 from microchoice.learners.tree.nodes import Branches, Leaf, Split
 from microchoice.limits import MAX_SEED
-from microchoice_theory.x_trees import binned_level, continuous_level
+from microchoice_theory.extensions.trees import binned_level, continuous_level
 
 
 def check_tree(certificate: TreeCertificate, data: Dataset, bounds: Bounds) -> None:

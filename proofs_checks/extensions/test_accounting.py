@@ -1,0 +1,172 @@
+"""Beyond the paper: the accounting of ``exact`` and ``untouched``, and the choice of iterate, on given counts."""
+
+import math
+from dataclasses import FrozenInstanceError
+from fractions import Fraction
+from itertools import combinations, product
+
+import pytest
+import sympy
+
+from microchoice import InputError, get_pub
+from microchoice.accounting.keeping import follow, kept_step, require_keep
+from microchoice.accounting.precedence import precedence_trace
+from microchoice.accounting.ranks import exact_rank
+from microchoice.accounting.untouched import UntouchedStep, untouched_trace
+from microchoice_theory.extensions import exact
+from microchoice_theory.extensions.hypergeometric import K, largest_count
+from microchoice_theory.extensions.untouched import untouched_bound
+from microchoice_theory.notation import ell, ell_bar, m, r
+from microchoice_theory.paper.s4_measure import step_weight
+from microchoice_theory.twins import TWINS
+from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, PROVED, checks
+from proofs_checks.support.prover import proved, refuted
+from proofs_checks.support.pubs import Fixed, assert_rounded_up, assert_same_trace, every_procedure_pub
+
+TINY = Fraction(1, 2**400)
+BEST, LAST = "BEST".lower(), "LAST".lower()
+"""Made at run time, like words read from a file: equal to the literals, but other objects."""
+
+
+def first_step(errors, **options):
+    options |= {"uniforms": iter([Fraction(1)]), "exact": True, "close_early": False}
+    return next(precedence_trace([errors, 0], delta=0.07, **options))
+
+
+@checks("exact_rank", PROVED)
+def test_the_tail_grows_with_l_bar():
+    """By induction on r. Each tail starts at 1, and gains the factor (l − m − r)/(l − r)."""
+    premise, conclusion = exact.DOMINATES.args
+    factors = [(size - m - r) / (size - r) for size in (ell, ell_bar)]
+    for tail, factor in zip(conclusion.args, factors, strict=True):
+        assert tail.subs(r, 0) == 1
+        growth = sympy.gammasimp((tail.subs(r, r + 1) / tail).rewrite(sympy.gamma))
+        assert sympy.simplify(growth - factor) == 0
+    true, bounding = sympy.symbols("true bounding", nonnegative=True)
+    step = true * factors[0] <= bounding * factors[1]
+    assert proved(step, premise.subs(r, r + 1), true <= bounding)
+    assert refuted(step, m >= 1, r + 1 <= ell - m, r + 1 <= ell_bar - m, true <= bounding), "it needs l̄ ≥ l"
+
+
+@checks("exact_rank", ENUMERATED)
+@pytest.mark.parametrize("size", range(1, 11))
+def test_the_rank_changes_exactly_at_the_tails_of_the_listed_placements(size):
+    for errors in range(1, size + 1):
+        firsts = [places[0] for places in combinations(range(1, size + 1), errors)]
+        for rank in range(1, max(firsts) + 1):
+            low, high = (Fraction(sum(first > k for first in firsts), len(firsts)) for k in (rank, rank - 1))
+            assert low == exact.exact_tail(errors, size, rank)
+            for uniform in (low or TINY, high - TINY):
+                assert exact_rank(errors=errors, alternatives=size, uniform=uniform) == rank
+        assert exact_rank(errors=errors, alternatives=size, uniform=Fraction(1)) == 1
+
+
+@checks("exact_rank", CROSS_CHECKED)
+@pytest.mark.parametrize(
+    ("errors", "size", "rank"), [(1, 10**9, 10**9 - 1), (3, 10**9, 12345), (400, 1000, 30), (50, 900, 50)]
+)
+def test_large_cases_have_exact_thresholds_too(errors, size, rank):
+    tail = exact.exact_tail(errors, size, rank)
+    assert exact_rank(errors=errors, alternatives=size, uniform=tail) == rank
+    assert exact_rank(errors=errors, alternatives=size, uniform=tail - TINY) == rank + 1
+
+
+@checks("exact_alternatives", PROVED)
+def test_the_integer_bound_covers_the_count():
+    """z3 sees reals, so it is told what a floor is, and that distinct integers differ by at least 1."""
+    whole = sympy.Dummy(real=True)
+    statement = exact.STILL_COVERS.xreplace({sympy.floor(ell): whole})
+    assert proved(statement, ell < whole + 1, sympy.Implies(whole < K, whole + 1 <= K))
+    assert refuted(statement, ell < whole + 1)
+    assert proved(exact.IS_THE_COUNT)
+
+
+@checks("exact_alternatives", CROSS_CHECKED)
+@pytest.mark.parametrize(("n", "n_test"), [(30, 30), (49, 21), (13, 70), (40, 1)])
+def test_l_bar_is_the_hypergeometric_count(n, n_test):
+    for errors in range(1, n + 1):
+        step = first_step(errors, n=n, n_test=n_test, pub=get_pub("hypergeometric"))
+        count = largest_count(errors=errors, n=n, n_test=n_test, log_inv_delta=step.log_inv_delta)
+        assert step.alternatives_bound == count
+        assert_rounded_up(step.risk_bound, min(1, Fraction(count - errors + 1, n_test)))
+
+
+@checks("exact_alternatives", ENUMERATED)
+def test_any_gap_is_floored_in_rationals_and_kept_between_m_and_m_plus_the_ghosts():
+    def l_bar(gap):
+        return first_step(3, n=7, n_test=10, pub=Fixed(gap)).alternatives_bound
+
+    for ghosts in range(-2, 14):
+        gap = Fraction(ghosts, 10) - Fraction(3, 7)
+        assert l_bar(gap) == 3 + min(10, max(0, ghosts))
+        assert l_bar(gap - TINY) == 3 + min(10, max(0, ghosts - 1))
+    assert l_bar(math.inf) == 13
+
+
+@checks("exact_theorem", CROSS_CHECKED)
+@checks("restarts", CROSS_CHECKED)
+@every_procedure_pub
+@pytest.mark.parametrize(
+    ("errors", "n", "n_test", "restarts"),
+    [([300, 120, 41, 60, 9, 0], 300, 170, 1), ([90, 30, 11, 12], 90, 400, 3), ([25, *[2] * 12], 25, 25, 7)],
+)
+def test_an_exact_trace_is_the_theorys(pub, errors, n, n_test, restarts):
+    uniforms = [Fraction(k * 37 % 101, 101) for k in range(1, 14)]
+    sizes, ranks = {"n": n, "n_test": n_test}, []
+
+    def draw_rank(step):
+        law = {"errors": step.errors, "alternatives": step.alternatives_bound}
+        ranks.append(exact.exact_quantile(**law, uniform=uniforms[len(ranks)]))
+        return ranks[-1]
+
+    options = {"delta": 0.07, "pub": pub, "exact": True, "restarts": restarts}
+    trace = list(precedence_trace(errors, **sizes, **options, uniforms=iter(uniforms)))
+    share = Fraction(0.07) / restarts
+    steps = exact.exact_procedure(errors, **sizes, delta=share, pub=TWINS[pub.name], draw_rank=draw_rank)
+    assert_same_trace(trace, steps)
+    assert [step.rank for step in trace if step.rank] == ranks
+    assert max(ranks, default=2) > 1
+
+
+@checks("untouched_theorem", CROSS_CHECKED)
+@checks("restarts", CROSS_CHECKED)
+@pytest.mark.parametrize("name", ["hoeffding", "binomial"])
+@pytest.mark.parametrize(
+    "options", [{}, {"restarts": 3}, {"step_weights": lambda j: Fraction(j % 2, 4)}], ids=["plain", "s", "t"]
+)
+def test_an_untouched_trace_is_the_theorys(name, options):
+    counts = [(200, 200, 200), (70, 199, 69), (31, 150, 20), (9, 90, 0), (5, 1, 0), (4, 0, 0)]
+    trace = untouched_trace(counts, delta=0.07, pub=get_pub(name), **options)
+    for j, (step, (errors, rows, wrong)) in enumerate(zip(trace, counts, strict=True)):
+        share = {"t": options.get("step_weights", step_weight)(j), "restarts": options.get("restarts", 1)}
+        level, bound = untouched_bound(rows=rows, errors=wrong, delta=0.07, pub=TWINS[name], **share)
+        assert (step.errors, step.untouched_rows, step.untouched_errors) == (errors, rows, wrong)
+        assert step.is_final is (rows == 0)
+        assert bound <= step.risk_bound <= min(1, bound * (1 + 1e-9))
+        if level is None:
+            assert step.log_inv_delta is None
+        else:
+            assert_rounded_up(step.log_inv_delta, level)
+    with pytest.raises(FrozenInstanceError):
+        step.risk_bound = 0
+
+
+@checks("free_choice", ENUMERATED)
+def test_the_best_step_has_the_least_bound_then_the_fewest_errors_and_is_the_earliest():
+    lines = [UntouchedStep(errors, 1.0, bound, 9, 0) for bound in (0.25, 0.5) for errors in (1, 2)]
+    assert (require_keep(BEST), require_keep(LAST)) == ("best", "last")
+    for size in range(1, 5):
+        for merits in product(range(4), repeat=size):
+            trace = [lines[merit] for merit in merits]
+            assert kept_step(trace, BEST) == merits.index(min(merits))
+            assert kept_step(trace, LAST) == size - 1
+    with pytest.raises(InputError, match="keep"):
+        require_keep("first")
+
+
+@checks("free_choice", ENUMERATED)
+def test_only_the_search_for_the_best_stops_at_a_final_line():
+    for rows in product((0, 5), repeat=4):
+        lines = tuple(UntouchedStep(j, None, 1.0, count, 0) for j, count in enumerate(rows))
+        assert follow(iter(lines), LAST) == lines
+        assert follow(iter(lines), BEST) == lines[: (*rows, 0).index(0) + 1]

@@ -1,0 +1,1 @@
+"""Checks of the paper's claims, in its order."""

@@ -1,0 +1,104 @@
+"""§4: the code equals the paper's G_IID, G_WOR and t_j."""
+
+import math
+from fractions import Fraction
+from itertools import islice
+
+import mpmath
+import pytest
+import sympy
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from microchoice import InputError, WithoutReplacementPub
+from microchoice.accounting.step_weights import checked_weights, telescoping
+from microchoice_theory import notation
+from microchoice_theory.paper.s4_measure import STEP_WEIGHT, STEP_WEIGHTS_SUM, step_weight
+from microchoice_theory.paper.s4_pubs import G_IID, G_WOR, c, mean
+from microchoice_theory.precision import NOISE, real
+from microchoice_theory.twins import TWINS
+from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, PROPERTY_TESTED, PROVED, checks
+from proofs_checks.support.pubs import (
+    SEARCHED,
+    assert_least_admitted,
+    assert_rounded_up,
+    counts,
+    every_pub,
+    every_pub_checks,
+    gap_of,
+    levels,
+    samples,
+)
+
+
+@every_pub
+def test_the_pub_has_a_twin_of_its_own_kind(pub):
+    kind = "without-replacement" if isinstance(pub, WithoutReplacementPub) else "iid"
+    assert TWINS[pub.name].sampling == kind
+
+
+@pytest.mark.parametrize("statement", [G_IID, G_WOR], ids=lambda s: s.name)
+def test_an_evaluator_has_50_digits_whatever_the_global_precision(statement):
+    point = {"errors": 7, "n": 101, "n_test": 37, "log_inv_delta": Fraction(10, 3)}
+    exact = statement.expression.subs({s: sympy.Rational(point[k]) for k, s in statement.symbols.items()})
+    with mpmath.workdps(5):
+        value = statement(**{k: point[k] for k in statement.symbols})
+        assert mpmath.mp.dps == 5
+    assert abs(value / real(str(exact.evalf(60))) - 1) < NOISE
+
+
+@every_pub_checks(CROSS_CHECKED)
+@given(sample=samples(), level=levels)
+@example(sample={"errors": 0, "n": 10**9, "n_test": 1}, level=1e5)
+@example(sample={"errors": 10**9 - 59, "n": 10**9, "n_test": 1}, level=1.0)
+@example(sample={"errors": 1, "n": 1, "n_test": 10**9}, level=1e5)
+@example(sample={"errors": 10**9, "n": 10**9, "n_test": 10**9}, level=1e-12)
+def test_the_gap_is_its_twin_rounded_up(pub, sample, level):
+    """The twin of a search is only asked what it admits: solving so many large cases would be slow."""
+    assert_least_admitted(pub, **sample, log_inv_delta=level)
+    if pub.name not in SEARCHED:
+        truth = TWINS[pub.name].gap(**sample, log_inv_delta=level)
+        assert_rounded_up(gap_of(pub, **sample, log_inv_delta=level), truth)
+
+
+@every_pub_checks(PROPERTY_TESTED)
+@given(sample=samples(), level=st.floats(0, 1e-290))
+def test_underflow_never_lowers_the_gap(pub, sample, level):
+    gap = Fraction(gap_of(pub, **sample, log_inv_delta=level))
+    assert TWINS[pub.name].admits(gap, **sample, log_inv_delta=level)
+
+
+@checks("g_wor_derivation", PROVED)
+def test_g_wor_solves_its_quadratic_symbolically():
+    """u = n′·G_WOR satisfies u² = c²(u + (n + n′)·B̄), which guards the formula as typed."""
+    u = notation.n_test * G_WOR.expression
+    residual = u**2 - c**2 * (u + (notation.n + notation.n_test) * mean)
+    assert sympy.simplify(sympy.expand(residual)) == 0
+
+
+@checks("step_weights", PROPERTY_TESTED)
+@given(step=counts(0, 10**9))
+def test_the_step_weights_are_the_papers(step):
+    assert telescoping(step) == step_weight(step)
+
+
+@checks("step_weights", PROVED)
+def test_the_step_weights_sum_to_one_symbolically():
+    assert STEP_WEIGHTS_SUM.doit() is sympy.true
+    assert STEP_WEIGHT.expression.is_positive is True
+
+
+@checks("step_weights", EXAMPLES)
+def test_weights_that_sum_to_exactly_one_pass_unchanged():
+    weights = [Fraction(1, 3), 0, 0.5, Fraction(1, 6), 0]
+    assert list(islice(checked_weights(weights.__getitem__), 5)) == weights
+    assert next(checked_weights(lambda j: 1)) == 1
+
+
+@checks("step_weights", EXAMPLES)
+@pytest.mark.parametrize("last", [Fraction(2, 3) + Fraction(1, 10**40), -1e-300, math.nan, math.inf, "0"])
+def test_a_weight_is_refused_at_the_step_where_it_breaks_the_sum(last):
+    weights = checked_weights([Fraction(1, 3), last].__getitem__)
+    assert next(weights) == Fraction(1, 3)
+    with pytest.raises(InputError, match="t_1"):
+        next(weights)

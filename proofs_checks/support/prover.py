@@ -1,0 +1,127 @@
+"""Hand a sympy statement to z3. Only "no counterexample exists" counts as a proof; "unknown" does not."""
+
+import functools
+import operator
+
+import sympy
+import z3
+
+from microchoice_theory.terms import Exists, ForAll
+from proofs_checks.support.statements import conjuncts, implication
+
+_EFFORT = 20_000_000  # z3's own count of work, so that a result does not depend on the machine's speed.
+
+_RELATIONS = {
+    sympy.Eq: operator.eq,
+    sympy.Ne: operator.ne,
+    sympy.Le: operator.le,
+    sympy.Lt: operator.lt,
+    sympy.Ge: operator.ge,
+    sympy.Gt: operator.gt,
+    sympy.Equivalent: operator.eq,
+    sympy.And: z3.And,
+    sympy.Or: z3.Or,
+    sympy.Not: z3.Not,
+    sympy.Implies: z3.Implies,
+    sympy.ITE: z3.If,
+}
+_FOLDS = {
+    sympy.Add: operator.add,
+    sympy.Mul: operator.mul,
+    sympy.Min: lambda a, b: z3.If(a <= b, a, b),
+    sympy.Max: lambda a, b: z3.If(a >= b, a, b),
+}
+
+
+class _Translation:
+    """Real arithmetic, with what the symbols' assumptions say and what the roots and quotients need."""
+
+    def __init__(self):
+        self.variables, self.facts, self.needs = {}, [], []
+
+    def variable(self, term):
+        """A symbol, or any term that z3 cannot read, as a real number of which only the sign is known."""
+        if term not in self.variables:
+            value = self.variables[term] = z3.FreshReal()
+            if term.is_positive:
+                self.facts.append(value >= 1 if term.is_integer else value > 0)
+            elif term.is_nonnegative:
+                self.facts.append(value >= 0)
+        return self.variables[term]
+
+    def power(self, base, exponent):
+        value = self(base)
+        if exponent.q == 2:
+            root = self.variable(sympy.Pow(base, sympy.S.Half, evaluate=False))
+            self.needs.append(value >= 0)
+            self.facts.append(z3.Implies(value >= 0, z3.And(root >= 0, root * root == value)))
+            value = root
+        value = functools.reduce(operator.mul, [value] * abs(exponent.p))
+        if exponent > 0:
+            return value
+        self.needs.append(value != 0)
+        return 1 / value
+
+    def __call__(self, term):
+        if term in (sympy.true, sympy.false):
+            return z3.BoolVal(bool(term))
+        if term.func in _RELATIONS:
+            return _RELATIONS[term.func](*map(self, term.args))
+        if term.func in _FOLDS:
+            return functools.reduce(_FOLDS[term.func], map(self, term.args))
+        if term.is_Rational:
+            return z3.Q(term.p, term.q)
+        if term.is_Pow and term.exp.is_Rational and term.exp.q <= 2:
+            return self.power(*term.args)
+        if isinstance(term, Exists | ForAll):
+            return self.variables.setdefault(term, z3.FreshBool())
+        if not isinstance(term, sympy.Expr):
+            raise TypeError(f"cannot translate {term}")
+        return self.variable(term)
+
+
+def _check(*formulas):
+    solver = z3.Solver()
+    solver.set("rlimit", _EFFORT)
+    solver.add(*formulas)
+    return solver.check()
+
+
+def _verdict(statement, given):
+    translate = _Translation()
+    premises = [translate(sympy.sympify(premise)) for premise in given]
+    goal = translate(sympy.sympify(statement))
+    consistent = _check(*translate.facts, *premises) == z3.sat
+    assert consistent, "the premises are not known to be consistent, so a proof would be empty"
+    return _check(*translate.facts, *premises, z3.Not(z3.And(goal, *translate.needs)))
+
+
+def proved(statement, *given):
+    """Whether the statement holds for all real values that the symbols' signs and ``given`` allow.
+
+    Roots and quotients must be defined throughout. Integers are treated as reals, and other functions as
+    unknown numbers: both can lose a proof, but cannot make one.
+    """
+    return _verdict(statement, given) == z3.unsat
+
+
+def refuted(statement, *given):
+    """Whether z3 finds real values at which the statement fails or is undefined."""
+    return _verdict(statement, given) == z3.sat
+
+
+def assert_sharp(line, *given):
+    """An implication is proved, needs each of its premises, and leaves no room in a conclusion a ≤ b.
+
+    The last two tell it from a weaker line, which would be just as true.
+    """
+    premises, conclusion = implication(line)
+    assert proved(conclusion, *premises, *given), f"not proved: {line}"
+    for dropped in premises:
+        rest = (premise for premise in premises if premise != dropped)
+        assert refuted(conclusion, *rest, *given), f"{dropped} is not needed"
+    for part in conjuncts(conclusion):
+        if isinstance(part, sympy.Le | sympy.Ge):
+            assert refuted(sympy.Lt(part.lts, part.gts, evaluate=False), *premises, *given), (
+                f"{part} has room"
+            )

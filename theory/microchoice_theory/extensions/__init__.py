@@ -1,0 +1,1 @@
+"""What goes beyond the paper: more PUBs, more methods, and trees."""

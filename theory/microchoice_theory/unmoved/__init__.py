@@ -1,0 +1,1 @@
+"""Claims that do not yet stand beside their formulas."""

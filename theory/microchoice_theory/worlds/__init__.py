@@ -1,0 +1,1 @@
+"""The evaluator of statements, and the finite worlds that it runs in."""

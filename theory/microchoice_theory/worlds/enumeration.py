@@ -1,0 +1,170 @@
+"""§7.1: the exact probability that any bound of a run fails, in worlds small enough to list.
+
+A point is stored as y·x, so it is a mistake of a when a·point ≤ 0, and an update adds it to a.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import cache, partial
+from itertools import count, product
+from math import comb, factorial, perm, prod
+from typing import Protocol, TypeAlias
+
+from microchoice_theory.paper.s4_lemmas import iid_samples
+from microchoice_theory.paper.s6_precedence import GEOMETRIC_TAIL
+from microchoice_theory.worlds.coupling import coupled_uniform
+from microchoice_theory.worlds.perceptron import Vector
+
+Counts: TypeAlias = tuple[int, ...]
+Points: TypeAlias = tuple[Vector, ...]
+RankLaw: TypeAlias = Callable[[Vector, int, Fraction, int], Fraction]
+"""Given a, m, l̄ and r: the chance that a given training mistake is chosen and that R = r."""
+Tail: TypeAlias = Callable[[int, Fraction, int], Fraction]
+"""Given m, l̄ and r: P(R > r)."""
+
+_ZERO = Fraction(0)
+
+
+class Accounting(Protocol):
+    """The procedure under test, at the last of the counts m_0, …, m_j, after the ranks R_0, …, R_{j−1}.
+
+    Once its bound is 1 even for no errors, it must be 1 for any count, larger rank and later step. That
+    makes the sum over ranks finite.
+    """
+
+    def risk_bound(self, errors: Counts, ranks: Counts) -> Fraction:
+        """The bound on the true risk."""
+
+    def alternatives_bound(self, errors: Counts, ranks: Counts) -> Fraction:
+        """l̄."""
+
+
+def mistakes(a: Vector, points: Sequence[Vector]) -> list[Vector]:
+    """The misclassified points, with their repeats. A tie is a mistake."""
+    return [point for point in points if sum(u * v for u, v in zip(a, point, strict=True)) <= 0]
+
+
+def true_risk(masses: Mapping[Vector, Fraction], a: Vector) -> Fraction:
+    """The mass of the points that a gets wrong."""
+    return sum((masses[point] for point in mistakes(a, list(masses))), _ZERO)
+
+
+@cache
+def geometric_tail(errors: int, bound: Fraction, rank: int) -> Fraction:
+    """P(R > rank) under l̄ = ``bound``."""
+    return GEOMETRIC_TAIL.exactly(errors=errors, alternatives=bound, rank=rank)
+
+
+@cache
+def wins(errors: int, alternatives: int) -> dict[int, Fraction]:
+    """The chance that a given training mistake wins at each true rank, by counting orders.
+
+    Such an order lists some test points, then that mistake, and then the rest.
+    """
+    tests = alternatives - errors
+    return {
+        ahead + 1: Fraction(perm(tests, ahead) * factorial(alternatives - ahead - 1), factorial(alternatives))
+        for ahead in range(tests + 1)
+    }
+
+
+def independent_draws(
+    a: Vector, errors: int, bound: Fraction, rank: int, tail: Tail = geometric_tail
+) -> Fraction:
+    """§6.4: the point is uniform, and R is drawn apart from it."""
+    return (tail(errors, bound, rank - 1) - tail(errors, bound, rank)) / errors
+
+
+@cache
+def coupled_mass(
+    errors: int, alternatives: int, bound: Fraction, rank: int, tail: Tail = geometric_tail
+) -> Fraction:
+    """§6.2 and §6.3: an order of precedence picks the point and its true rank, and R is coupled to that."""
+    low, high = (tail(errors, bound, k) for k in (rank, rank - 1))
+    total = _ZERO
+    for true_rank, chance in wins(errors, alternatives).items():
+        start, end = (
+            coupled_uniform(errors=errors, alternatives=alternatives, rank=true_rank, spare=Fraction(spare))
+            for spare in (0, 1)
+        )
+        total += chance * max(_ZERO, min(high, end) - max(low, start)) / (end - start)
+    return total
+
+
+def _failure_of_runs(
+    train: Points, accounting: Accounting, max_steps: int, needed: Callable[[Vector], Fraction], law: RankLaw
+) -> Fraction:
+    """The chance, on one training set, that some iterate a gets a bound below ``needed(a)``."""
+
+    def onward(a: Vector, earlier: Counts, ranks: Counts) -> Fraction:
+        wrong = mistakes(a, train)
+        errors = (*earlier, len(wrong))
+        if accounting.risk_bound(errors, ranks) < needed(a):
+            return Fraction(1)
+        total = _ZERO
+        for rank in count(1) if wrong and len(ranks) < max_steps else ():
+            if accounting.risk_bound((*errors, 0), (*ranks, rank)) == 1:
+                break
+            chance = law(a, len(wrong), accounting.alternatives_bound(errors, ranks), rank)
+            for point, repeats in Counter(wrong).items():
+                moved = tuple(u + v for u, v in zip(a, point, strict=True))
+                total += repeats * chance * onward(moved, errors, (*ranks, rank))
+        return total
+
+    return onward((0,) * len(train[0]), (), ())
+
+
+def _splits(z: Points, n: int) -> dict[Points, int]:
+    """Every training set, with the number of splits that give it. Equal points make several alike."""
+    kinds = Counter(z)
+    return {
+        tuple(Counter(dict(zip(kinds, taken, strict=True))).elements()): prod(
+            map(comb, kinds.values(), taken)
+        )
+        for taken in product(*(range(size + 1) for size in kinds.values()))
+        if sum(taken) == n
+    }
+
+
+def failure_given_z(
+    z: Points,
+    accounting: Accounting,
+    *,
+    n: int,
+    max_steps: int,
+    by_precedence: bool = True,
+    tail: Tail = geometric_tail,
+) -> Fraction:
+    """P_z(some iterate's test error rate, plus 1/n′ and capped at 1, exceeds its risk bound)."""
+
+    def needed(train: Points, a: Vector) -> Fraction:
+        return min(Fraction(1), Fraction(len(mistakes(a, z)) - len(mistakes(a, train)) + 1, len(z) - n))
+
+    def coupled(a: Vector, errors: int, bound: Fraction, rank: int) -> Fraction:
+        return coupled_mass(errors, len(mistakes(a, z)), bound, rank, tail)
+
+    law = coupled if by_precedence else partial(independent_draws, tail=tail)
+    splits = _splits(z, n)
+    failures = (
+        repeats * _failure_of_runs(train, accounting, max_steps, partial(needed, train), law)
+        for train, repeats in splits.items()
+    )
+    return sum(failures, _ZERO) / comb(len(z), n)
+
+
+def failure_iid(
+    masses: Mapping[Vector, Fraction],
+    accounting: Accounting,
+    *,
+    n: int,
+    max_steps: int,
+    tail: Tail = geometric_tail,
+) -> Fraction:
+    """P_IID(some iterate's true risk exceeds its risk bound), for a distribution on a few points."""
+    risk = cache(partial(true_risk, masses))
+    failures = (
+        chance * _failure_of_runs(train, accounting, max_steps, risk, partial(independent_draws, tail=tail))
+        for train, chance in iid_samples(masses, n)
+    )
+    return sum(failures, _ZERO)
