@@ -282,6 +282,18 @@ def test_the_iid_invariant_notices_a_fault_in_the_pub_or_the_accounting(monkeypa
     assert "share of delta" in refusal("invariant", get_pub("binomial"))
 
 
+def test_what_compared_nothing_is_not_shown_as_ok():
+    report = check_pub(iid(hoeffding))
+    assert [name for name, check in report.checks.items() if not check.compared] == ["formula", "slack"]
+    assert re.findall(r"^ok +(\w+)", str(report), re.M) == [
+        "level",
+        "monotonicity",
+        "edges",
+        "invariant",
+        "purity",
+    ]
+
+
 def test_slack_is_the_ratio_to_the_exact_bound():
     exact = 1 - 0.05 ** (1 / 100)
     row = battery.slack(Subject(iid(hoeffding))).split("\n")[2].split()

@@ -8,7 +8,7 @@ from microchoice.audit.battery.level import level
 from microchoice.audit.battery.result import Check, PubReport
 from microchoice.audit.battery.shape import edge_cases, monotonicity, purity
 from microchoice.audit.battery.slack import slack
-from microchoice.audit.battery.subject import Refusal, Subject
+from microchoice.audit.battery.subject import Note, Refusal, Subject
 from microchoice.pubs.base import PubLike
 from microchoice.pubs.registry import get_pub
 
@@ -38,6 +38,7 @@ def check_pub(pub: PubLike) -> PubReport:
 
 def _run(check: Callable[[Subject], str], subject: Subject) -> Check:
     try:
-        return Check(passed=True, detail=check(subject))
+        detail = check(subject)
     except Refusal as refusal:
         return Check(passed=False, detail=str(refusal))
+    return Check(passed=True, detail=str(detail), compared=not isinstance(detail, Note))

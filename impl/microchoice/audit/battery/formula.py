@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from microchoice.audit.battery.level import SPOT_LEVELS
-from microchoice.audit.battery.subject import Case, Refusal, Subject, some_errors
+from microchoice.audit.battery.subject import Case, Note, Refusal, Subject, some_errors
 from microchoice.errors import InputError
 from microchoice.pubs.formula import with_argument_names
 from microchoice.pubs.registry import is_built_in
@@ -25,7 +25,7 @@ def agreement(subject: Subject) -> str:
         return "never below its twin in the theory, and within 1e-9 of it"
     formula = getattr(subject.pub, "formula", None)
     if formula is None:
-        return "it has none, so nothing was compared"
+        return Note("it has none, so nothing was compared")
     _match_formula(subject, _as_twin(formula, subject))
     return "within 1e-9 of its formula at 50 digits"
 

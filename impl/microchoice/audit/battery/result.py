@@ -6,10 +6,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Check:
-    """One check's verdict, with what was tried or else the smallest counterexample found."""
+    """One check's verdict, with what was tried or else the smallest counterexample found.
+
+    A check that ``compared`` nothing cannot fail. It counts as passed, but is no evidence.
+    """
 
     passed: bool
     detail: str
+    compared: bool = True
 
     def __bool__(self) -> bool:
         return self.passed
@@ -33,7 +37,8 @@ class PubReport:
         lines = []
         for name, check in self.checks.items():
             first, *rest = check.detail.split("\n")
-            lines.append(f"{'ok' if check else 'FAILED':<8}{name:<14}{first}")
+            verdict = "FAILED" if not check else "ok" if check.compared else "-"
+            lines.append(f"{verdict:<8}{name:<14}{first}")
             lines.extend(" " * 22 + line for line in rest)
         failed = ", ".join(name for name, check in self.checks.items() if not check)
         verdict = f"is refused: {failed}" if failed else "passed. That is evidence, not a proof"

@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from microchoice.audit.battery.subject import Case, Subject
+from microchoice.audit.battery.subject import Case, Note, Subject
 from microchoice.pubs.registry import BUILT_IN
 
 _SAMPLES = ((100, 0), (1000, 10), (1000, 200), (100_000, 10_000))
@@ -25,4 +25,4 @@ def slack(subject: Subject) -> str:
     for n, m in _SAMPLES:
         cases = (Case(n, n if subject.has_ghost else None, -math.log(delta), m) for delta in _DELTAS)
         lines.append(f"{n:>8,}{m:>8,}" + "".join(f"{ratio(case):>16.2f}" for case in cases))
-    return "\n".join(lines)
+    return Note("\n".join(lines))

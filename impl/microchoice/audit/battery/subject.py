@@ -19,6 +19,10 @@ class Refusal(Exception):
     """A check failed. The message gives the counterexample."""
 
 
+class Note(str):
+    """What a check has to say when it has compared nothing, and so could not have failed."""
+
+
 class Case(NamedTuple):
     """The arguments of ``gap``. An IID PUB has no ``n_test``."""
 
