@@ -288,7 +288,7 @@ def _binomial(top: Any, chosen: Any) -> int | Fraction:
     return _multiply(*[_add(top, -i) for i in range(k)], Fraction(1, math.factorial(k)))  # type: ignore[no-any-return]
 
 
-_OPERATIONS: dict[Any, Callable[..., Any]] = {
+_OPERATIONS: dict[type, Any] = {
     sympy.Eq: _equal,
     sympy.Ne: lambda a, b: not _equal(a, b),
     sympy.Lt: lambda a, b: _compare(a, b) < 0,
@@ -308,5 +308,5 @@ _OPERATIONS: dict[Any, Callable[..., Any]] = {
     sympy.Max: lambda *values: _extreme(1, values),
     sympy.Min: lambda *values: _extreme(-1, values),
     terms.Span: lambda first, last: frozenset(_span(first, last)),
-    terms.Size: lambda members: len(members),
+    terms.Size: len,
 }
