@@ -19,7 +19,7 @@ from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
-from tests.mutation.trial import PACKAGE, snapshot, trial
+from tests.mutation.trial import CRASHED, PACKAGE, snapshot, trial
 
 SETTINGS = tomllib.loads(Path(__file__).with_name("equivalent.toml").read_text(encoding="utf-8"))
 CHECKS = tomllib.loads(Path(__file__).with_name("targets.toml").read_text(encoding="utf-8"))
@@ -75,6 +75,7 @@ def survivors_of(copy, module):
             survivors.append(line)
             print(f"survived in {module}: {line}", flush=True)
         elif "::" in killer:
+            killer = killer.removeprefix(CRASHED)
             killers[killer] += 1
             latest = [killer]
     print(f"{module}: {total - len(survivors)} of {total} killed", flush=True)

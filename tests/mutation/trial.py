@@ -1,4 +1,4 @@
-"""Run checks against a changed copy of the implementation. The checkout is never touched.
+"""Run checks against a changed copy of the implementation or the theory. The checkout is never touched.
 
 Each trial is a fork of a process that has loaded the libraries and the theory, but not the implementation.
 """
@@ -16,7 +16,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-PACKAGE = Path("impl/microchoice")
+PACKAGE, THEORY = Path("impl/microchoice"), Path("theory/microchoice_theory")
+CRASHED = "a crash of "
 PRELOADED = [
     "flint",
     "rich.table",
@@ -48,18 +49,21 @@ def snapshot():
         yield copy
 
 
-def trial(copy, module, source, arguments, *, seconds=120):
+def trial(copy, module, source, arguments, *, seconds=120, package=PACKAGE):
     """Run pytest with ``source`` in place of ``module``.
 
-    Returns None if the checks pass, and else the first failing check, "import" or "timeout".
+    Returns None if the checks pass, and else the first failing check, "import" or "timeout". A check that
+    failed by anything but an assertion has `CRASHED` before its name.
     """
     with tempfile.TemporaryDirectory() as scratch:
-        shutil.copytree(copy / PACKAGE, Path(scratch, "microchoice"))
-        Path(scratch, "microchoice", module).write_text(source, encoding="utf-8")
-        os.remove(importlib.util.cache_from_source(Path(scratch, "microchoice", module)))
+        shutil.copytree(copy / package, Path(scratch, package.name))
+        Path(scratch, package.name, module).write_text(source, encoding="utf-8")
+        os.remove(importlib.util.cache_from_source(Path(scratch, package.name, module)))
         verdict = Path(scratch, "verdict")
         if not (child := os.fork()):
             try:
+                for name in [name for name in sys.modules if name.split(".")[0] == package.name]:
+                    del sys.modules[name]
                 _run_checks(copy, scratch, arguments, verdict, seconds)
             finally:
                 os._exit(0)
@@ -81,16 +85,19 @@ def _run_checks(copy, scratch, arguments, verdict, seconds):
 
     class Watcher:
         def pytest_configure(self):
-            settings.register_profile("trial", settings.default, phases=[Phase.explicit, Phase.generate])
+            settings.register_profile(
+                "trial", settings.default, phases=[Phase.explicit, Phase.generate], report_multiple_bugs=False
+            )
             settings.load_profile("trial")
 
         def pytest_collectreport(self, report):
             if report.failed:
                 end("import")
 
-        def pytest_runtest_logreport(self, report):
-            if report.failed:
-                end(report.nodeid)
+        def pytest_runtest_makereport(self, item, call):
+            if call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
+                asserted = call.excinfo.errisinstance((AssertionError, pytest.fail.Exception))
+                end(item.nodeid if asserted else CRASHED + item.nodeid)
 
     assert "microchoice" not in sys.modules
     os.chdir(copy)

@@ -4,9 +4,10 @@ import multiprocessing
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
-from tests.mutation.trial import PACKAGE, snapshot, trial
+from tests.mutation.trial import CRASHED, PACKAGE, snapshot, trial
 
 
 class Change(NamedTuple):
@@ -16,10 +17,12 @@ class Change(NamedTuple):
     new: str
     checks: str
     """A ``-k`` expression for the checks that must notice."""
+    package: Path = PACKAGE
 
 
 SAMPLING, PRECEDENCE = "accounting/sampling.py", "accounting/precedence.py"
 PATH = "learners/perceptron/path.py"
+COUNTED = "counted_classifier"
 
 CHANGES = [
     Change("the factor 2 dropped", SAMPLING, "Fraction(delta) / 2", "Fraction(delta)", "invariant"),
@@ -73,31 +76,120 @@ CHANGES = [
         "self._touch(first + 1)\n                return int(probed[first])\n            self._touch(len(probed))",
         "self._waiting = self._waiting[first:]; self._touch(1); return int(probed[first])\n"
         "            self._waiting = self._waiting[len(probed) :]",
-        "x_untouched",
+        "test_untouched",
     ),
     Change(
         "restarts unpaid",
         "certify/perceptron_settings.py",
         '"restarts": self.restarts',
         '"restarts": 1',
-        "x_restarts",
+        "test_restarts",
     ),
     Change(
         "the splits left unpaid",
         "accounting/trees.py",
         "math.prod(choices[start : start + _FACTORS_IN_A_PRODUCT])",
         "1",
-        "x_trees_coverage",
+        "trees_coverage",
+    ),
+    Change(
+        "a tree counts only its first 32,768 rows",
+        "learners/tree/nodes.py",
+        "len(reached) if is_split[0] else 0",
+        "min(len(reached), _CHUNK_ROWS) if is_split[0] else 0",
+        COUNTED,
+    ),
+    Change(
+        "the perceptron counts only its first 64 chunks",
+        "learners/perceptron/counting.py",
+        "list(row_chunks(self.features, _SWEEP_ROWS))",
+        "list(row_chunks(self.features, _SWEEP_ROWS))[:64]",
+        COUNTED,
+    ),
+    Change(
+        "an unseen level taken for the first", "data/encoding.py", "get(word, -1)", "get(word, 0)", COUNTED
+    ),
+    Change(
+        "an unseen level taken for a missing cell",
+        "data/encoding.py",
+        "get(word, -1)",
+        "get(word, place.get(None, -1))",
+        COUNTED,
+    ),
+    Change(
+        "verify accepts any bound at a closed step",
+        "audit/verification/perceptron.py",
+        "require_equal(at, step, PrecedenceStep(errors, None, 1.0, None, None))",
+        "pass",
+        "verified_bounds",
+    ),
+    Change(
+        "verify accepts any bound where no row is untouched",
+        "audit/verification/witnesses.py",
+        "(level is not None and self._admits(",
+        "(level is None or self._admits(",
+        "verified_bounds",
+    ),
+    Change(
+        "select's own object kept",
+        "framework/walks.py",
+        "append(options[place])",
+        "append(selected)",
+        COUNTED,
+    ),
+    Change(
+        "missing values filled from all rows",
+        "data/pilot.py",
+        "scaling.centre[place] = mean, centre",
+        "scaling.centre[place] = np.nanmean(pilot_columns(features, np.arange(features.shape[0]))[place]), centre",
+        COUNTED,
+    ),
+    Change(
+        "predict fills with 0",
+        "certificates/perceptron.py",
+        "filled(features[span], fill)",
+        "filled(features[span], 0 * fill)",
+        COUNTED,
+    ),
+    Change(
+        "a sparse matrix filled with 0", "data/matrix.py", "= fill[matrix.indices[missing]]", "= 0", COUNTED
+    ),
+    Change(
+        "the sparse count fills with 0",
+        "learners/perceptron/counting.py",
+        "filled(self.features[which], self.fill)",
+        "filled(self.features[which], self.fill * (not is_sparse(self.features)))",
+        COUNTED,
+    ),
+    Change(
+        "a fitted tree's classes not remapped",
+        "certify/fitted_tree.py",
+        "places[own_places][own_predicted]",
+        "own_predicted",
+        COUNTED,
+    ),
+    Change(
+        "the ranks share the probes' stream", "draws.py", "_stream(_RANKS,", "_stream(_PROBES,", "streams"
+    ),
+    Change(
+        "the probes share the pilot's stream", "draws.py", "_stream(_PROBES,", "_stream(_PILOT,", "streams"
     ),
 ]
 
 
 def catcher(copy, change):
-    source = (copy / PACKAGE / change.module).read_text(encoding="utf-8")
+    source = (copy / change.package / change.module).read_text(encoding="utf-8")
     if source.count(change.old) != 1:
         raise LookupError(f"{change.name}: {change.module} no longer has {change.old!r} exactly once")
     changed = source.replace(change.old, change.new)
-    return trial(copy, change.module, changed, ["proofs_checks", "-k", change.checks], seconds=300)
+    return trial(
+        copy,
+        change.module,
+        changed,
+        ["proofs_checks", "-k", change.checks],
+        seconds=300,
+        package=change.package,
+    )
 
 
 def main():
@@ -109,7 +201,7 @@ def main():
         sys.exit(f"The checks fail with no change: {failure}")
     for change, check in zip(CHANGES, catchers, strict=True):
         print(f"{change.name}: {f'caught by {check}' if check else 'NOT CAUGHT'}")
-    missed = sum(check in (None, "import", "timeout") for check in catchers)
+    missed = sum(check in (None, "import", "timeout") or check.startswith(CRASHED) for check in catchers)
     print(f"{len(CHANGES) - missed} of {len(CHANGES)} unsound changes caught")
     sys.exit(1 if missed else 0)
 

@@ -29,6 +29,7 @@ _MODULES = (
     "unmoved.methods",
     # Trees
     "unmoved.trees",
+    "extensions.premises",
 )
 _ENTRIES: tuple[Entry, ...] = tuple(
     entry for name in _MODULES for entry in importlib.import_module(f"microchoice_theory.{name}").ENTRIES
