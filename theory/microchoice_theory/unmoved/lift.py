@@ -3,7 +3,7 @@
 from sympy import And
 
 from microchoice_theory.claim import Claim
-from microchoice_theory.paper import s2_algorithms, s5_lift
+from microchoice_theory.paper import s5_conditioning, s5_lift
 
 _FIXED_MU = "μ is a sub-probability over countably many classifiers, fixed before the data are seen."
 _EACH_PUB = "G(c, ε) is a level-ε PUB for each fixed classifier c, and is infinite at ε = 0."
@@ -21,26 +21,7 @@ ENTRIES: tuple[Claim, ...] = (
         code=(_GHOST,),
         source="Uhlmann (1963), as the paper cites it",
     ),
-    Claim(
-        id="conditioned_count",
-        title="Given K errors among n + n′ IID points, those in training are hypergeometric",
-        place="§5",
-        statement=s5_lift.GIVEN_THE_SET,
-        assumptions=("The classifier is fixed, with true error rate 0 < p < 1.",),
-        code=(_GHOST,),
-    ),
-    Claim(
-        id="conditioning",
-        title="Given the train-test set, alternatives are finite and the split is uniform",
-        place="§5",
-        statement=s2_algorithms.CONDITIONED,
-        assumptions=("The points are IID.", "For each c and training set, ω′ selects among finitely many."),
-        uses=("eq_1", "conditioned_count"),
-        code=(
-            "microchoice.framework.conditioning:condition",
-            "microchoice.framework.conditioning:Conditioned",
-        ),
-    ),
+    *s5_conditioning.ENTRIES,
     Claim(
         id="lemma_3",
         title="From sampling without replacement to IID sampling",
