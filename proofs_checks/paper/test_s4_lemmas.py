@@ -1,55 +1,129 @@
-"""§4: Lemmas 1 and 2 and the finite bound, over every IID sample of a small world, in exact rationals.
+"""§4: Lemmas 1 and 2 and the finite bound. Each line is proved term by term, and enumerated in small worlds."""
 
-There are two cells and two labels, so four classifiers. The labels are nearly noise, which rewards overfitting.
-"""
-
-from collections import Counter
+import math
 from fractions import Fraction
 from functools import cache
 
 import numpy as np
 import pytest
+from sympy import Eq, Equivalent, Implies, Le, Sum
 
-from microchoice import IidPub
 from microchoice.framework import FiniteAlgorithm, certify_finite, measure, weighted_bound
-from microchoice_theory.paper import s3_probability
-from microchoice_theory.paper.s3_probability import sides
-from microchoice_theory.paper.s4_lemmas import (
-    FINITE_BOUND,
-    LARGEST_EXCESS,
-    LEMMA_1,
-    LEMMA_2,
-    OUTPUT_BOUND,
-    PATH_BOUND,
-    gap,
-    iid_samples,
-    output,
+from microchoice_theory.notation import R_S, G_c, c, c_L, classifiers, delta, mu
+from microchoice_theory.paper.s4_lemmas import generalization_error
+from microchoice_theory.paper.s4_measure import step_weight
+from microchoice_theory.terms import Exists, P, SumOver, rewritten
+from microchoice_theory.worlds.evaluator import Law
+from microchoice_theory.worlds.finite_classes import (
+    DELTA,
+    GRID,
+    RISKS,
+    N,
+    errors,
+    path_world,
+    taken,
+    tight_world,
+    two_cell_samples,
 )
-from microchoice_theory.worlds.levels import binomial_tail, within_level
-from proofs_checks.support.marks import ENUMERATED, checks
+from proofs_checks.support.marks import ENUMERATED, PREMISE, STEP_PROVED, checks
+from proofs_checks.support.prover import assert_sharp, proved
+from proofs_checks.support.statements import chain, definition, equation, inequality, stated, value
 
-N, DELTA = 10, 0.5
-SPACE = {
-    (0, 0): Fraction(12, 50),
-    (0, 1): Fraction(13, 50),
-    (1, 0): Fraction(11, 50),
-    (1, 1): Fraction(14, 50),
+PROOFS = {
+    "lemma_1": ("lemma_1_cases", "lemma_1_inclusion", "lemma_1_levels", "lemma_1_total"),
+    "lemma_2": ("lemma_2_union", "lemma_1_levels", "lemma_1_total"),
+    "finite_bound": ("finite_bound_inclusion", "lemma_2"),
 }
-SAMPLES = list(iid_samples(SPACE, N))
+LINES = dict.fromkeys(name for result, lines in PROOFS.items() for name in (*lines, result))
 
 
-class GridBinomial(IidPub):
-    """The first p on a grid that the binomial tail rules out. It leaves the lemmas little slack."""
+def each(names, evidence):
+    """Run a test once for each of these claims, as evidence for that one."""
+    return pytest.mark.parametrize(
+        "name", [pytest.param(name, marks=checks(name, evidence)) for name in names]
+    )
 
-    name = "grid-binomial"
 
-    @staticmethod
-    @cache
-    def gap(*, errors, n, log_inv_delta):
-        grid = (Fraction(k, 50) for k in range(50))
-        level = Fraction(log_inv_delta)
-        ruled_out = (p for p in grid if within_level(binomial_tail(errors, n, p), log_inv_delta=level))
-        return next(ruled_out, 1) - Fraction(errors, n)
+def body(term, binder=SumOver):
+    """What is summed, or said to exist, over all the classifiers."""
+    assert isinstance(term, binder), f"not a {binder.__name__}: {term}"
+    assert term.args[1:] == (c, classifiers)
+    return term.args[0]
+
+
+def event(chance):
+    assert isinstance(chance, P), f"not a probability: {chance}"
+    assert len(chance.args) == 1
+    return chance.args[0]
+
+
+# The proofs. That P is additive and monotone, and that sums are linear and monotone, is left to the reader.
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        pytest.param(result, marks=[checks(result, STEP_PROVED), *(checks(line, PREMISE) for line in lines)])
+        for result, lines in PROOFS.items()
+    ],
+)
+def test_a_result_is_where_its_lines_lead(result):
+    assert inequality(chain([stated(line) for line in PROOFS[result]])) == inequality(stated(result))
+
+
+@checks("lemma_1_cases", STEP_PROVED)
+def test_only_the_outputs_own_case_can_occur_and_it_is_the_outputs_failure():
+    whole, parts = equation(stated("lemma_1_cases"))
+    case = event(body(parts))
+    assert proved(Eq(c, c_L), case)
+    assert proved(Equivalent(case.xreplace({c: c_L}), event(whole)))
+
+
+@checks("lemma_1_inclusion", STEP_PROVED)
+def test_each_event_lies_within_the_next_lines():
+    smaller, larger = (event(body(side)) for side in inequality(stated("lemma_1_inclusion")))
+    assert proved(larger, smaller)
+
+
+@checks("lemma_1_levels", STEP_PROVED)
+@checks("pub_definition", PREMISE)
+def test_each_term_is_within_its_level_by_the_definition_of_a_pub():
+    chance, share = map(body, inequality(stated("lemma_1_levels")))
+    failure, level = inequality(pub := stated("pub_definition"))
+    bound, bounded = inequality(event(failure), strict=True)
+    assumed = pub.xreplace({bound: G_c(c, share), bounded: generalization_error(c), level: share})
+    assert_sharp(Implies(assumed, Le(chance, share, evaluate=False), evaluate=False))
+
+
+@checks("lemma_1_total", STEP_PROVED)
+@checks("eq_2_total", PREMISE)
+def test_the_levels_sum_to_at_most_delta_for_a_sub_probability():
+    levels, allowed = inequality(stated("lemma_1_total"))
+    factor, term = body(levels).as_independent(c, as_Add=False)
+    line = Le(factor * SumOver(term, c, classifiers), allowed, evaluate=False)
+    assert_sharp(Implies(stated("eq_2_total"), line, evaluate=False))
+
+
+@checks("lemma_2_union", STEP_PROVED)
+def test_the_union_is_of_the_events_that_are_summed():
+    union, parts = inequality(stated("lemma_2_union"))
+    assert proved(Equivalent(body(event(union), Exists), event(body(parts))))
+
+
+@checks("finite_bound_inclusion", STEP_PROVED)
+@checks("eq_2", PREMISE)
+def test_a_failed_run_makes_its_output_a_witness_for_lemma_2():
+    """The premises: one term of Eq. (2) is at most their sum, and G_c does not rise with its level."""
+    run_fails, some_fails = map(event, inequality(stated("finite_bound_inclusion")))
+    series = definition(stated("eq_2"), mu(c))
+    weight = rewritten(series, lambda part: part.args[0] if isinstance(part, Sum | SumOver) else part)
+    low, high = weight * delta, mu(c_L) * delta
+    monotone = Implies(Le(low, high), Le(G_c(c_L, high), G_c(c_L, low)))
+    witness = body(some_fails, Exists).xreplace({c: c_L})
+    assert proved(witness, run_fails, Le(weight, mu(c_L)), monotone)
+
+
+# The worlds
 
 
 class Flipper(FiniteAlgorithm):
@@ -58,80 +132,130 @@ class Flipper(FiniteAlgorithm):
     initial = (0, 0)
 
     def alternatives(self, state):
-        return [(1 - state[0], state[1]), (state[0], 1 - state[1])]
+        return list(CHOICES[state])
 
     def select(self, state, X, y, rng):
-        return min(self.alternatives(state), key=lambda option: np.sum(self.predict(option, X) != y))
+        return flipped(state, list(zip(X, y, strict=True)))
 
     def predict(self, state, X):
         return np.array(state)[X]
 
 
-MU = measure(Flipper(), max_steps=6)
-both_pubs = pytest.mark.parametrize("pub", ["hoeffding", GridBinomial()], ids=["hoeffding", "binomial"])
+CHOICES = {
+    (a, b): {(1 - a, b): Fraction(2 + a + 2 * b, 7), (a, 1 - b): Fraction(5 - a - 2 * b, 7)} for a, b in RISKS
+}
+OPTIONS = {"q": lambda state, options: [CHOICES[state][option] for option in options], "max_steps": 2}
+MEASURES = {"eq_2": measure(Flipper(), **OPTIONS), "equal": dict.fromkeys(RISKS, Fraction(1, 4))}
 
 
-def errors(state, sample):
-    return sum(state[x] != y for x, y in sample)
-
-
-def true_gap(state, sample):
-    return sum(p for (x, y), p in SPACE.items() if state[x] != y) - Fraction(errors(state, sample), N)
+def flipped(state, sample):
+    return min(CHOICES[state], key=lambda option: errors(option, sample))
 
 
 @cache
-def bound(count, weight, pub):
-    return Fraction(weighted_bound(errors=count, n=N, weight=weight, pub=pub, delta=DELTA)) - Fraction(
-        count, N
+def risk_bound(count, weight):
+    return Fraction(weighted_bound(errors=count, n=N, weight=weight, pub="binomial", delta=float(DELTA)))
+
+
+def two_cells(weights, outputs):
+    """The world, when ``outputs`` has what the learner makes of each sample."""
+    law = Law(
+        (p, leaves | output) for (_, p, leaves), output in zip(two_cell_samples(), outputs, strict=True)
     )
+    t = [step_weight(steps) for steps in range(3)]
+    return path_world(Flipper.initial, CHOICES, t) | {delta: DELTA, mu: weights, P: law}
 
 
-def failure(statement, terms, values):
-    """The chance of failure, when ``values`` gives the statement's random terms for a sample."""
-    law = Counter()
-    for sample, chance in SAMPLES:
-        law[values(sample)] += chance
-    chance, allowed = sides(statement, terms, law, {s3_probability.delta: Fraction(DELTA)})
-    assert allowed == Fraction(DELTA)
-    return chance
+@cache
+def best_fit(weights):
+    fits = ({c_L: min(RISKS, key=lambda state: errors(state, sample))} for sample, _, _ in two_cell_samples())
+    return two_cells(MEASURES[weights], fits)
 
 
-def failure_of_the_best_fit(weights, pub):
-    def values(sample):
-        state = min(weights, key=lambda state: errors(state, sample))
-        return bound(errors(state, sample), weights[state], pub), true_gap(state, sample)
+@cache
+def certified(keep):
+    """The code's run on each sample, and the world in which the output is the step that it keeps."""
+    runs, outputs = [], []
+    for sample, _, _ in two_cell_samples():
+        run = certify_finite(
+            Flipper(), *np.transpose(sample), delta=float(DELTA), keep=keep, seed=0, **OPTIONS
+        )
+        walk = [Flipper.initial]
+        for _ in range(run.step):
+            walk.append(flipped(walk[-1], sample))
+        assert (run.state, run.train_errors) == (walk[-1], errors(walk[-1], sample))
+        runs.append(run)
+        outputs.append(taken(walk))
+    return runs, two_cells(MEASURES["eq_2"], outputs)
 
-    return failure(LEMMA_1, (OUTPUT_BOUND, gap(output)), values)
+
+def cases(world):
+    return (world | outcome for _, outcome in world[P].outcomes)
 
 
-def failure_of_any(weights, pub):
-    def values(sample):
-        return (max(true_gap(c, sample) - bound(errors(c, sample), weights[c], pub) for c in weights),)
+def assert_is_the_codes(failure, case, state, bound):
+    """The event is that the code's risk bound, on the grid, is below the true risk. Both sides are compared."""
+    pub, gap = inequality(failure, strict=True)
+    assert case[R_S][state] + value(pub, case) == Fraction(math.ceil(Fraction(bound) * GRID), GRID)
+    assert case[R_S][state] + value(gap, case) == RISKS[state]
 
-    return failure(LEMMA_2, (LARGEST_EXCESS,), values)
+
+def weighted(case, state):
+    return risk_bound(int(case[R_S][state] * N), case[mu][state])
+
+
+@each(LINES, ENUMERATED)
+def test_a_line_is_an_equality_in_a_world_with_no_slack(name):
+    statement, world = stated(name), tight_world()
+    assert value(statement, world) is True
+    assert [value(side, world) for side in statement.args] == [DELTA, DELTA]
+
+
+@each(LINES, ENUMERATED)
+def test_a_line_holds_over_every_sample_of_two_cells(name):
+    worlds = [certified("best")[1]] if name.startswith("finite") else map(best_fit, MEASURES)
+    assert all(value(stated(name), world) for world in worlds)
+
+
+@each(["lemma_1", "lemma_2"], ENUMERATED)
+def test_a_lemma_fails_there_if_every_classifier_gets_all_of_delta(name):
+    assert not value(stated(name), best_fit("equal") | {mu: dict.fromkeys(RISKS, 1)})
 
 
 @checks("lemma_1", ENUMERATED)
+@pytest.mark.parametrize("weights", MEASURES)
+def test_the_outputs_bound_is_the_codes(weights):
+    chance, _ = inequality(stated("lemma_1"))
+    for case in cases(best_fit(weights)):
+        assert_is_the_codes(event(chance), case, case[c_L], weighted(case, case[c_L]))
+
+
 @checks("lemma_2", ENUMERATED)
-@both_pubs
-@pytest.mark.parametrize("weights", [MU, dict.fromkeys(MU, Fraction(1, 4))], ids=["eq_2", "equal"])
-def test_the_bound_holds_for_the_output_and_for_all_classifiers_at_once(weights, pub):
-    assert 0 < failure_of_the_best_fit(weights, pub) <= failure_of_any(weights, pub) <= DELTA
-
-
-def test_without_mu_both_lemmas_fail():
-    unpaid, pub = dict.fromkeys(MU, 1), GridBinomial()
-    assert DELTA < failure_of_the_best_fit(unpaid, pub) <= failure_of_any(unpaid, pub)
+@pytest.mark.parametrize("weights", MEASURES)
+def test_every_classifiers_bound_is_the_codes(weights):
+    chance, _ = inequality(stated("lemma_2"))
+    for case in cases(best_fit(weights)):
+        for state in RISKS:
+            assert_is_the_codes(body(event(chance), Exists), case | {c: state}, state, weighted(case, state))
 
 
 @checks("finite_bound", ENUMERATED)
-@both_pubs
-def test_a_certified_run_fails_no_more_often_than_lemma_2_allows(pub):
-    def values(sample):
-        run = certify_finite(Flipper(), *np.transpose(sample), delta=DELTA, pub=pub, max_steps=2, seed=0)
-        assert run.train_errors == errors(run.state, sample)
-        certified = Fraction(run.risk_bound) - Fraction(run.train_errors, N)
-        assert certified >= bound(run.train_errors, MU[run.state], pub)
-        return certified, true_gap(run.state, sample)
+@pytest.mark.parametrize("keep", ["best", "last"])
+def test_a_runs_bound_is_the_codes(keep):
+    chance, _ = inequality(stated("finite_bound"))
+    runs, world = certified(keep)
+    for run, case in zip(runs, cases(world), strict=True):
+        assert_is_the_codes(event(chance), case, run.state, run.risk_bound)
 
-    assert 0 < failure(FINITE_BOUND, (PATH_BOUND, gap(output)), values) <= failure_of_any(MU, pub) <= DELTA
+
+@checks("lemma_2", ENUMERATED)
+@checks("finite_bound", ENUMERATED)
+@pytest.mark.parametrize("keep", ["best", "last"])
+def test_the_codes_own_bounds_fail_no_more_often_than_delta(keep):
+    runs, world = certified(keep)
+    run_fails = some_fails = 0
+    for run, (chance, _), case in zip(runs, world[P].outcomes, cases(world), strict=True):
+        assert run.risk_bound >= weighted(case, run.state) - 1e-12
+        run_fails += chance * (run.risk_bound < RISKS[run.state])
+        some_fails += chance * any(weighted(case, state) < risk for state, risk in RISKS.items())
+    assert 0 < run_fails <= some_fails <= DELTA

@@ -1,12 +1,14 @@
 """§4, Eq. (2): μ and μ′ equal their definitions on every small graph of alternatives, for each kind of q."""
 
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, product
 
 import pytest
 import sympy
 
 from microchoice import InputError
+from microchoice.accounting.step_weights import telescoping
 from microchoice.framework import (
     FiniteAlgorithm,
     best_path_measure,
@@ -15,17 +17,12 @@ from microchoice.framework import (
     measure,
     uniform,
 )
-from microchoice_theory.paper import s4_measure
-from microchoice_theory.paper.s4_measure import (
-    BEST_PATH_BELOW,
-    SUB_PROBABILITY,
-    mu,
-    mu_prime,
-    step_weight,
-    terms,
-)
+from microchoice_theory.notation import c, j, mu, mu_prime
+from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT
-from proofs_checks.support.marks import ENUMERATED, EXAMPLES, checks
+from microchoice_theory.worlds.finite_classes import path_world
+from proofs_checks.support.marks import ENUMERATED, EXAMPLES, PROVED, checks
+from proofs_checks.support.statements import definition, equation, inequality, stated, value
 
 STATES = (1, 2, 3)
 SUBSETS = [subset for size in range(4) for subset in combinations(STATES, size)]
@@ -60,44 +57,93 @@ KINDS = {
 }
 
 
-def positive(masses):
-    return {state: mass for state, mass in masses.items() if mass}
+def world_of(graph, kind, t, **options):
+    """The theory's paths and weights, with μ and μ′ as the code computes them."""
+    q, defined = KINDS[kind]
+    world = path_world(1, {state: defined(state, graph.edges[state]) for state in STATES}, t)
+    for leaf, code in (mu, measure), (mu_prime, best_path_measure):
+        world[leaf] = dict.fromkeys(STATES, 0) | code(graph, max_steps=len(t) - 1, q=q, **options)
+    return world
+
+
+@cache
+def every_graph(kind):
+    """Graphs that differ only in the alternatives of a classifier that cannot be reached count once."""
+
+    def reachable_part(edges):
+        reached = {1, *edges[0], *(state for first in edges[0] for state in edges[first - 1])}
+        return tuple(options if state in reached else () for state, options in enumerate(edges, 1))
+
+    graphs = sorted(set(map(reachable_part, product(SUBSETS, repeat=3))), reverse=True)
+    return [world_of(Graph(*edges), kind, [step_weight(steps) for steps in range(4)]) for edges in graphs]
+
+
+@cache
+def nothing_lost():
+    """Other t_k, which end, and no empty set of alternatives."""
+    t = [Fraction(0), Fraction(1, 7), Fraction(6, 7)]
+    return world_of(Graph((2, 3), (1, 3), (3,)), "uniform", t, step_weights=t.__getitem__)
+
+
+def cases(kind):
+    return (world | {c: state} for world in (nothing_lost(), *every_graph(kind)) for state in STATES)
+
+
+every_kind = pytest.mark.parametrize("kind", KINDS)
+
+
+@checks("step_weights", PROVED)
+def test_the_codes_step_weights_are_the_terms_of_a_series_that_sums_to_one():
+    series, total = equation(stated("step_weights"))
+    for last in range(6):
+        assert value(series, {sympy.oo: last, j: 0}) == sum(map(telescoping, range(last + 1)))
+    assert series.doit() == total == 1
+    assert series.function.is_positive
 
 
 @checks("eq_2", ENUMERATED)
-@pytest.mark.parametrize(("q", "defined"), KINDS.values(), ids=list(KINDS))
-def test_the_measures_on_every_graph_of_three_classifiers(q, defined):
-    total = SUB_PROBABILITY.subs(s4_measure.classifiers, len(STATES)).doit()
-    is_sub_probability = sympy.lambdify([mu(state) for state in STATES], total, "math")
-    is_below = sympy.lambdify([mu_prime(s4_measure.c), mu(s4_measure.c)], BEST_PATH_BELOW, "math")
-    strictly_below = 0
-    for graph in (Graph(*edges) for edges in product(SUBSETS, repeat=3)):
-        listed = terms(1, {state: defined(state, graph.edges[state]) for state in STATES}, 3)
-        summed, best = measure(graph, max_steps=3, q=q), best_path_measure(graph, max_steps=3, q=q)
-        assert positive(summed) == {state: sum(weights) for state, weights in listed.items()}
-        assert positive(best) == {state: max(weights) for state, weights in listed.items()}
-        assert is_sub_probability(*(summed.get(state, 0) for state in STATES))
-        assert all(is_below(best[state], summed[state]) for state in summed)
-        strictly_below += best != summed
-    assert strictly_below > 100
+@every_kind
+def test_mu_is_the_codes_on_every_graph_of_three_classifiers(kind):
+    over_paths = definition(stated("eq_2"), mu(c))
+    for case in cases(kind):
+        assert value(over_paths, case) == case[mu][case[c]]
 
 
-@checks("eq_2", ENUMERATED)
+@checks("mu_prime", ENUMERATED)
+@every_kind
+def test_mu_prime_is_the_codes_on_every_graph_of_three_classifiers(kind):
+    best_path = definition(stated("mu_prime"), mu_prime(c))
+    for case in cases(kind):
+        assert max(value(best_path, case), 0) == case[mu_prime][case[c]]
+
+
+@checks("eq_2_total", ENUMERATED)
+@every_kind
+def test_mu_sums_to_at_most_one_and_can_reach_it(kind):
+    total, limit = inequality(statement := stated("eq_2_total"))
+    assert value(total, nothing_lost()) == value(limit, nothing_lost())
+    for world in every_graph(kind):
+        assert value(statement, world)
+        assert value(total, world) == sum(world[mu].values())
+
+
+@checks("mu_prime_below", ENUMERATED)
+@every_kind
+def test_mu_prime_is_often_below_mu_and_often_equal_to_it_and_never_above(kind):
+    lesser, greater = inequality(stated("mu_prime_below"))
+    room = [value(greater, case) - value(lesser, case) for case in cases(kind) if case[mu][case[c]]]
+    assert min(room) == 0
+    assert 50 < room.count(0) < len(room) - 100
+
+
+@checks("eq_2_total", EXAMPLES)
 @pytest.mark.parametrize("steps", [0, 1, 2, 30])
 def test_only_the_weight_of_longer_paths_is_missing_when_no_alternatives_set_is_empty(steps):
     total = sum(measure(Graph((2, 3), (1,), STATES), max_steps=steps).values())
     assert total == sum(map(step_weight, range(steps + 1))) == 1 - Fraction(1, steps + 2)
 
 
-@checks("eq_2", ENUMERATED)
-def test_other_step_weights_are_followed():
-    graph, t = Graph((2, 3), (1, 3), (3,)), [Fraction(0), Fraction(1, 7), Fraction(6, 7)].__getitem__
-    listed = terms(1, {state: equal_among(graph.edges[state]) for state in STATES}, 2, t)
-    assert measure(graph, max_steps=2, step_weights=t) == {k: sum(v) for k, v in listed.items()}
-    assert best_path_measure(graph, max_steps=2, step_weights=t) == {k: max(v) for k, v in listed.items()}
-
-
-@checks("eq_2", EXAMPLES)
+@checks("eq_2_total", EXAMPLES)
 @pytest.mark.parametrize(
     "weights", [[0.5, 0.5 + 2**-53], [1, -1e-300], [0.5], [0.25] * 3, [0.1, float("nan")]]
 )
