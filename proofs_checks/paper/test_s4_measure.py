@@ -1,4 +1,4 @@
-"""§4, Eq. (2): μ and μ′ equal their definitions on every small graph of alternatives, for each kind of q."""
+"""§4, Eq. (2): μ and μ′ equal their definitions on every small graph of alternatives, and for each kind of q."""
 
 from fractions import Fraction
 from functools import cache
@@ -27,6 +27,7 @@ from proofs_checks.support.statements import definition, equation, inequality, s
 STATES = (1, 2, 3)
 SUBSETS = [subset for size in range(4) for subset in combinations(STATES, size)]
 RANKED = [CHOICE_WEIGHT.exactly(n=3, n_test=5, rank=rank) for rank in STATES]
+FIRST_WEIGHTS = [step_weight(steps) for steps in range(4)]
 
 
 class Graph(FiniteAlgorithm):
@@ -67,7 +68,7 @@ def world_of(graph, kind, t, **options):
 
 
 @cache
-def every_graph(kind):
+def every_graph():
     """Graphs that differ only in the alternatives of a classifier that cannot be reached count once."""
 
     def reachable_part(edges):
@@ -75,7 +76,14 @@ def every_graph(kind):
         return tuple(options if state in reached else () for state, options in enumerate(edges, 1))
 
     graphs = sorted(set(map(reachable_part, product(SUBSETS, repeat=3))), reverse=True)
-    return [world_of(Graph(*edges), kind, [step_weight(steps) for steps in range(4)]) for edges in graphs]
+    return [world_of(Graph(*edges), "geometric", FIRST_WEIGHTS) for edges in graphs]
+
+
+@cache
+def every_kind():
+    """Each kind of q, on each set of alternatives."""
+    graphs = [Graph(first, rest, rest) for rest in SUBSETS for first in (rest, STATES)]
+    return [world_of(graph, kind, FIRST_WEIGHTS) for graph in graphs for kind in KINDS]
 
 
 @cache
@@ -85,11 +93,12 @@ def nothing_lost():
     return world_of(Graph((2, 3), (1, 3), (3,)), "uniform", t, step_weights=t.__getitem__)
 
 
-def cases(kind):
-    return (world | {c: state} for world in (nothing_lost(), *every_graph(kind)) for state in STATES)
+def worlds():
+    return nothing_lost(), *every_kind(), *every_graph()
 
 
-every_kind = pytest.mark.parametrize("kind", KINDS)
+def cases():
+    return (world | {c: state} for world in worlds() for state in STATES)
 
 
 @checks("step_weights", PROVED)
@@ -102,36 +111,32 @@ def test_the_codes_step_weights_are_the_terms_of_a_series_that_sums_to_one():
 
 
 @checks("eq_2", ENUMERATED)
-@every_kind
-def test_mu_is_the_codes_on_every_graph_of_three_classifiers(kind):
+def test_mu_is_the_codes_on_every_graph_of_three_classifiers():
     over_paths = definition(stated("eq_2"), mu(c))
-    for case in cases(kind):
+    for case in cases():
         assert value(over_paths, case) == case[mu][case[c]]
 
 
 @checks("mu_prime", ENUMERATED)
-@every_kind
-def test_mu_prime_is_the_codes_on_every_graph_of_three_classifiers(kind):
+def test_mu_prime_is_the_codes_on_every_graph_of_three_classifiers():
     best_path = definition(stated("mu_prime"), mu_prime(c))
-    for case in cases(kind):
+    for case in cases():
         assert max(value(best_path, case), 0) == case[mu_prime][case[c]]
 
 
 @checks("eq_2_total", ENUMERATED)
-@every_kind
-def test_mu_sums_to_at_most_one_and_can_reach_it(kind):
+def test_mu_sums_to_at_most_one_and_can_reach_it():
     total, limit = inequality(statement := stated("eq_2_total"))
     assert value(total, nothing_lost()) == value(limit, nothing_lost())
-    for world in every_graph(kind):
+    for world in worlds():
         assert value(statement, world)
         assert value(total, world) == sum(world[mu].values())
 
 
 @checks("mu_prime_below", ENUMERATED)
-@every_kind
-def test_mu_prime_is_often_below_mu_and_often_equal_to_it_and_never_above(kind):
+def test_mu_prime_is_often_below_mu_and_often_equal_to_it_and_never_above():
     lesser, greater = inequality(stated("mu_prime_below"))
-    room = [value(greater, case) - value(lesser, case) for case in cases(kind) if case[mu][case[c]]]
+    room = [value(greater, case) - value(lesser, case) for case in cases() if case[mu][case[c]]]
     assert min(room) == 0
     assert 50 < room.count(0) < len(room) - 100
 

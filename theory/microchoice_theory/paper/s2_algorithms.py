@@ -1,6 +1,6 @@
 """§2: the alternatives of a selection function, over all training sets."""
 
-from sympy import Eq, Function, Symbol
+from sympy import Eq
 
 from microchoice_theory.claim import Claim
 from microchoice_theory.notation import c, z
@@ -14,11 +14,6 @@ s = primitive("s", "s(#1, #2, #3)", sort="classifier")
 """The selection function."""
 M = primitive("M", "M^s(#1)", sort="set")
 """A classifier's alternatives."""
-
-_c, _z, _omega, _sigma = (Symbol(name) for name in ("c", "z", r"\omega'", "sigma"))
-_s, _union = Function("s"), Function("union")
-CONDITIONED = Eq(Function("M_z^s")(_c), _union(_sigma, _omega, _s(_c, Function("z")(_sigma), _omega)))
-"""z(σ) is the first n points of z after the permutation σ."""
 
 ENTRIES = (
     Claim(
