@@ -10,21 +10,15 @@ from hypothesis import given, settings
 
 from microchoice import get_pub
 from microchoice_theory import notation
-from microchoice_theory.extensions.hypergeometric import (
-    DEFINITION,
-    LEVEL,
-    MASS,
-    TAIL_STEPS,
-    K,
-    K_bar,
-    i,
-    largest_count,
-)
-from microchoice_theory.paper.s3_probability import sides
+from microchoice_theory.extensions.hypergeometric import K, i, largest_count
+from microchoice_theory.paper.s4_pubs import k as true_count
+from microchoice_theory.terms import P
 from microchoice_theory.worlds.levels import within_level
 from microchoice_theory.worlds.tails import Hypergeometric, log_tail
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, PROVED, checks
-from proofs_checks.support.pubs import float_above, levels, samples
+from proofs_checks.support.pub_worlds import errors_law, failure_of, level_of, point
+from proofs_checks.support.pubs import float_above, levels, samples, split_law
+from proofs_checks.support.statements import conjuncts, equation, inequality, only, stated, value
 
 PUB = get_pub("hypergeometric")
 LN_2 = math.log(2)
@@ -87,20 +81,23 @@ def test_the_count_is_the_largest_that_exact_arithmetic_allows():
 
 
 @checks("pub_hypergeometric", ENUMERATED)
-def test_the_statement_holds_of_the_computed_counts():
-    n, n_test, level = 4, 4, Fraction(3, 4)
-    counts = [computed_count(errors=m, n=n, n_test=n_test, log_inv_delta=0.75) for m in range(n + 1)]
-    bound, failures = K_bar(notation.m, notation.L), []
-    for count in range(n + n_test + 1):
-        fixed = {notation.n: n, notation.n_test: n_test, notation.L: sympy.Rational(level), K: count}
-        for m, most in enumerate(counts):
-            case = DEFINITION.xreplace({bound: sympy.Integer(most)}).subs(fixed | {notation.m: m})
-            assert case.doit() is sympy.true
-        law = {(most,): Fraction(str(MASS.subs(fixed | {i: m}))) for m, most in enumerate(counts)}
-        failure, allowed = sides(LEVEL, (bound,), law, fixed)
-        assert failure <= allowed
-        failures.append(failure)
-    assert max(failures) > 0
+def test_the_stated_count_is_the_computed_one():
+    largest, bounded = failure_of("hypergeometric")
+    for (n, n_test), level in product([(3, 5), (4, 2), (1, 1)], (0.5, 0.01, 2.0, 9.0)):
+        for errors in range(n + 1):
+            world = point(errors, n, n_test, level) | {true_count: errors + 1}
+            count = computed_count(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
+            assert (value(largest, world), value(bounded, world)) == (count, errors + 1)
+
+
+@checks("pub_hypergeometric", EXAMPLES)
+def test_the_stated_level_is_attained_when_delta_is_a_tail():
+    chance, allowed = inequality(level_of("hypergeometric"))
+    for errors, count in (0, 2), (1, 4), (2, 5):
+        level = tail(errors, 3, 4, count)
+        world = {notation.n: 3, notation.n_test: 4, notation.m: errors, notation.delta: level}
+        world |= {true_count: count, P: errors_law(3, 4, count)}
+        assert value(chance, world) == value(allowed, world) == level
 
 
 @checks("pub_hypergeometric", EXAMPLES)
@@ -134,16 +131,33 @@ def test_delta_near_one(n, n_test, errors, level):
     assert computed_count(**case) == largest_count(**case)
 
 
+def tail_steps():
+    """The step from K to K + 1, and the other."""
+    steps, moved = conjuncts(stated("hypergeometric_tail_steps")), sympy.binomial(K + 1, i)
+    return [equation(only(step for step in steps if step.has(moved) == has)) for has in (True, False)]
+
+
+@checks("hypergeometric_tail_steps", ENUMERATED)
+def test_the_steps_say_how_far_the_tail_moves():
+    along, diagonal = tail_steps()
+    for (n, n_test), count, errors in product([(4, 3), (2, 5)], range(7), range(3)):
+        world = {notation.n: n, notation.n_test: n_test, K: count, i: errors}
+        before, after = (split_law(n, n_test, marked).get((errors,), 0) for marked in (count, count + 1))
+        rise = tail(errors, n, n_test, count + 1) - tail(errors - 1, n, n_test, count)
+        assert [value(side, world) for side in along] == [before - after] * 2
+        assert [value(side, world) for side in diagonal] == [rise] * 2
+
+
 @checks("hypergeometric_tail_steps", PROVED)
-@pytest.mark.parametrize("identity", TAIL_STEPS.args, ids=["first", "second"])
-def test_the_steps_of_the_tail_follow_from_pascals_rule(identity):
+def test_the_steps_of_the_tail_follow_from_pascals_rule():
     """Pascal's rule holds at every integer lower index, so the ends of the support need no separate case."""
     rest, drawn = notation.n + notation.n_test - K, notation.n - i
     pascal = {
         sympy.binomial(top, low): sympy.binomial(top - 1, low) + sympy.binomial(top - 1, low - 1)
         for top, low in ((K + 1, i), (rest, drawn))
     }
-    assert sympy.expand((identity.lhs - identity.rhs).xreplace(pascal)) == 0
+    for left, right in tail_steps():
+        assert sympy.expand((left - right).xreplace(pascal)) == 0
 
 
 @checks("hypergeometric_monotone", ENUMERATED)

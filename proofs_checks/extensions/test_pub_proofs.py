@@ -1,168 +1,197 @@
-"""The steps behind the PUBs that extend §4, and the inequalities that they quote, in small worlds."""
+"""The statements of the kl, binomial and bardenet-maillard PUBs are what the code solves, and their steps hold."""
 
 from fractions import Fraction
+from functools import cache
 from itertools import product
-from math import comb
 
 import pytest
 import sympy
 
 from microchoice import get_pub
-from microchoice_theory.extensions import binomial as s4_binomial
-from microchoice_theory.extensions import concentration as steps
-from microchoice_theory.extensions import kl as s4_kl
-from microchoice_theory.extensions.concentration import b, mu, rate
-from microchoice_theory.extensions.hypergeometric import K, i
-from microchoice_theory.extensions.kl import p, r
-from microchoice_theory.notation import L, m, n, n_test
-from microchoice_theory.paper.s3_probability import sides
+from microchoice_theory.extensions.concentration import OFFSET, SPREAD, a, mu, x
+from microchoice_theory.extensions.hypergeometric import i
+from microchoice_theory.extensions.kl import p_bar, r
+from microchoice_theory.notation import L, n, n_test
+from microchoice_theory.paper.s4_pubs import k, p
+from microchoice_theory.precision import real
 from microchoice_theory.twins import TWINS
 from microchoice_theory.worlds.levels import worst_iid
-from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, PROVED, STEP_PROVED, checks
+from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, PROVED, STEP_PROVED, checks
 from proofs_checks.support.prover import proved, refuted
-from proofs_checks.support.pubs import split_law
+from proofs_checks.support.pub_worlds import (
+    LEVELS,
+    assert_close,
+    binomial_law,
+    computed_gap,
+    equation_of,
+    failure_of,
+    point,
+)
+from proofs_checks.support.pubs import these_pubs_check
+from proofs_checks.support.statements import conjuncts, equation, implication, inequality, only, stated, value
+
+# kl and binomial
 
 
-def is_identity(equation):
-    return sympy.simplify(equation.lhs.doit() - equation.rhs) == 0
+@cache
+def root(name, errors, size, level):
+    return real(Fraction(errors, size)) + TWINS[name].gap(errors=errors, n=size, log_inv_delta=level)
 
 
-@checks("kl_monotone", STEP_PROVED)
+@these_pubs_check(CROSS_CHECKED, "kl", "binomial")
+def test_the_code_finds_the_root_of_the_stated_equation(name):
+    defining = equation_of(name)
+    for errors, level in product((2, 1, 5), LEVELS):
+        world, found = point(errors, 7, None, level) | {p: Fraction(1, 3)}, root(name, errors, 7, level)
+        assert value(defining, world | {p_bar: found})
+        assert not any(value(defining, world | {p_bar: found * miss}) for miss in (0.9999, 1.0001))
+        assert 0 <= real(Fraction(errors, 7) + computed_gap(name, errors, 7, None, level)) - found < 1e-10
+
+
+@these_pubs_check(EXAMPLES, "kl", "binomial")
+def test_the_root_is_stated_to_bound_the_true_rate(name):
+    world = point(2, 7, None, 1.0) | {p_bar: Fraction(3, 5), p: Fraction(1, 3)}
+    assert [value(side, world) for side in failure_of(name)] == [world[p_bar], world[p]]
+
+
+def slope(claim, variable):
+    """The function that a claim differentiates in this variable, and what it says the derivative is."""
+    sides = [equation(part) for part in conjuncts(stated(claim))]
+    slopes = [(left, right) for left, right in sides if isinstance(left, sympy.Derivative)]
+    return only((left.expr, right) for left, right in slopes if left.variables == (variable,))
+
+
+@checks("kl_monotone", CROSS_CHECKED)
+def test_the_slopes_are_those_of_the_divergence_that_the_code_inverts():
+    for variable, (errors, level) in product((p, r), [(2, 0.5), (5, 3.0)]):
+        world = {r: Fraction(errors, 7), p: Fraction(errors, 7) + computed_gap("kl", errors, 7, None, level)}
+        assert_close(slope("kl_monotone", variable)[0], world, level / 7, within=1e-8)
+        assert value(stated("kl_monotone"), world)
+
+
+@checks("kl_monotone", PROVED)
 def test_the_divergence_rises_with_p_and_falls_with_the_training_error():
-    (in_p,), (in_r,) = ([s for s in s4_kl.SLOPES.args if s.lhs.has(sympy.exp) == x] for x in (False, True))
-    assert is_identity(in_p)
-    assert is_identity(in_r)
-    assert proved((in_p.rhs > 0) & (in_r.rhs < 1), r < p, p < 1)
-    assert refuted(in_p.rhs > 0, p < 1)
+    (divergence, in_p), (same, in_r) = slope("kl_monotone", p), slope("kl_monotone", r)
+    odds = sympy.exp(in_r)
+    assert sympy.cancel(divergence.diff(p) - in_p) == 0
+    assert sympy.cancel(sympy.exp(sympy.cancel(same.diff(r))) - odds) == 0
+    assert proved((in_p > 0) & (odds < 1), r < p, p < 1)
+    assert refuted(in_p > 0, p > 0, p < 1)
 
 
 def test_the_divergence_is_at_least_hoeffdings_exponent():
     """Both are 0 at p = r, and from there the divergence is the steeper. So kl is at most G_IID."""
-    assert s4_kl.DIVERGENCE.subs(p, r) == 0
-    assert proved(sympy.simplify((s4_kl.DIVERGENCE - 2 * (p - r) ** 2).diff(p)) >= 0, r < p, p < 1)
+    divergence, in_p = slope("kl_monotone", p)
+    assert divergence.subs(p, r) == 0
+    assert proved(in_p >= (2 * (p - r) ** 2).diff(p), r < p, p < 1)
+
+
+@checks("binomial_monotone", EXAMPLES)
+def test_the_slope_is_that_of_a_binomial_term():
+    mass, _ = slope("binomial_monotone", p)
+    for size, rate in product((5, 1), (Fraction(2, 7), Fraction(3, 4))):
+        for count, chance in binomial_law(size, rate).items():
+            world = {n: size, i: count, p: rate}
+            assert value(mass, world) == chance
+            assert value(stated("binomial_monotone"), world)
 
 
 @checks("binomial_monotone", STEP_PROVED)
 def test_the_slope_of_a_binomial_term_telescopes():
-    (slope,) = s4_binomial.TAIL_STEPS.atoms(sympy.Eq)
+    """Dividing by the term leaves out the ends of the support, which the next check has."""
+    mass, claimed = slope("binomial_monotone", p)
     rest = sympy.Dummy("rest", positive=True)
-    both = (side.doit().subs(1 - p, rest) for side in slope.args)
-    left, right = (sympy.gammasimp(side / s4_binomial.MASS.subs(1 - p, rest)) for side in both)
+    left, right = (sympy.gammasimp((side / mass).subs(1 - p, rest)) for side in (mass.diff(p), claimed))
     assert sympy.simplify(left - right) == 0
-    assert s4_binomial.MASS.subs(1 - p, rest).is_nonnegative is True
 
 
 @checks("binomial_monotone", ENUMERATED)
 def test_the_slope_telescopes_at_the_ends_of_the_support_too():
-    (slope,) = s4_binomial.TAIL_STEPS.atoms(sympy.Eq)
+    mass, claimed = slope("binomial_monotone", p)
     for size in 1, 2, 5:
         for count in range(size + 1):
-            assert sympy.expand((slope.lhs.doit() - slope.rhs).subs({n: size, i: count}).together()) == 0
-
-
-@pytest.mark.parametrize(
-    ("name", "module"),
-    [
-        pytest.param(name, module, id=name, marks=checks(f"pub_{name}", CROSS_CHECKED))
-        for name, module in (("kl", s4_kl), ("binomial", s4_binomial))
-    ],
-)
-def test_the_twin_solves_the_stated_equation_and_has_the_stated_level(name, module):
-    size, level, bound = 6, Fraction(3, 2), module.p_bar(m, L)
-    roots = [
-        Fraction(k, size) + Fraction(str(TWINS[name].gap(errors=k, n=size, log_inv_delta=level)))
-        for k in range(size + 1)
-    ]
-    for k in range(1, size):
-        point = {
-            bound: sympy.Rational(roots[k]),
-            m: sympy.Integer(k),
-            n: sympy.Integer(size),
-            L: sympy.Rational(level),
-        }
-        assert abs((module.DEFINITION.lhs - module.DEFINITION.rhs).xreplace(point).doit().evalf(60)) < 1e-45
-    true = Fraction(3, 5)
-    law = {(root,): comb(size, k) * true**k * (1 - true) ** (size - k) for k, root in enumerate(roots)}
-    failure, allowed = sides(module.LEVEL, (bound,), law, {p: true, L: level})
-    assert 0 < failure <= allowed
+            case = {n: size, i: count}
+            assert sympy.cancel(mass.subs(case).diff(p) - claimed.subs(case)) == 0
 
 
 @checks("pub_binomial", ENUMERATED)
 @pytest.mark.parametrize("level", [0.01, 0.7, 3.0, 20.0])
 def test_the_binomial_pub_spends_all_of_delta(level):
-    gaps = [Fraction(get_pub("binomial").gap(errors=k, n=20, log_inv_delta=level)) for k in range(21)]
+    gaps = [Fraction(get_pub("binomial").gap(errors=m, n=20, log_inv_delta=level)) for m in range(21)]
     assert 1 - 1e-8 < worst_iid(gaps).probability * sympy.exp(sympy.Rational(level)) <= 1
 
 
-@checks("serfling_derivation", PROVED)
-def test_a_failure_of_the_serfling_pub_is_a_shortfall_of_probability_delta():
-    (failure,), (reaches,) = (steps.SERFLING_DERIVATION.atoms(kind) for kind in (sympy.Implies, sympy.Eq))
-    assert is_identity(steps.SCALING)
-    assert proved(failure)
-    assert is_identity(reaches)
+# bardenet-maillard
+
+
+@cache
+def largest_rates():
+    """The code's arguments and its largest μ, with n′ on both sides of n and at it."""
+    found = []
+    for (errors, size), ghost, level in product([(7, 40), (0, 90)], (13, 39, 40, 41, 200), (0.5, 3.0)):
+        gap = computed_gap("bardenet-maillard", errors, size, ghost, level)
+        found.append(
+            (errors, size, ghost, level, Fraction(errors, size) + gap * Fraction(ghost, size + ghost))
+        )
+    return found
+
+
+@checks("pub_bardenet_maillard", CROSS_CHECKED)
+def test_the_stated_inequality_is_tight_at_the_largest_rate_that_the_code_allows():
+    sides = failure_of("bardenet-maillard")
+    for (errors, size, ghost, level, rate), side in product(largest_rates(), sides):
+        assert_close(side, point(errors, size, ghost, level) | {k: rate * (size + ghost)}, rate)
+
+
+def allowed_and_solved():
+    """The inequality in μ, and its solution."""
+    _, conclusion = implication(stated("bardenet_maillard_root"))
+    assert isinstance(conclusion, sympy.Equivalent), f"not an equivalence: {conclusion}"
+    return [only(side for side in conclusion.args if inequality(side)[1].has(mu) == has) for has in (1, 0)]
+
+
+@checks("bardenet_maillard_root", CROSS_CHECKED)
+def test_the_stated_root_is_the_largest_rate_that_the_code_allows():
+    sides = [side for part in allowed_and_solved() for side in inequality(part)]
+    for errors, size, ghost, level, rate in largest_rates()[::3]:
+        case = {"n": size, "n_test": ghost, "log_inv_delta": level}
+        world = {a: SPREAD(**case), x: real(Fraction(errors, size)) + OFFSET(**case), mu: rate}
+        for side in sides:
+            assert_close(side, world, rate)
+
+
+@checks("bardenet_maillard_root", EXAMPLES)
+def test_the_root_is_stated_for_all_rates_and_nothing_else():
+    premises, _ = implication(stated("bardenet_maillard_root"))
+    for start, rate in product((0, Fraction(1, 3), 1, Fraction(101, 100)), repeat=2):
+        world = {a: Fraction(2, 7), x: start, mu: rate}
+        assert all(value(premise, world) for premise in premises) == (max(start, rate) <= 1)
 
 
 @checks("bardenet_maillard_root", PROVED)
-def test_the_root_of_the_quadratic_is_the_largest_plausible_rate():
-    """Only the sum of the rate and b matters, so the rate is taken into b."""
-    assert (
-        sympy.expand(
-            (rate + steps.EXCESS.expression) - steps.EXCESS.expression.subs(rate, 0).subs(b, rate + b)
-        )
-        == 0
-    )
-    assert proved(steps.LARGEST_PLAUSIBLE.subs(rate, 0), b < 1, mu <= 1)
+def test_the_root_of_the_quadratic_is_the_largest_rate_allowed():
+    premises, conclusion = implication(stated("bardenet_maillard_root"))
+    assert proved(conclusion, *premises)
 
 
 @checks("bardenet_maillard_monotone", STEP_PROVED)
-def test_a_plausible_rate_stays_so_as_the_level_or_the_errors_grow():
-    assert proved(steps.STAYS_PLAUSIBLE, mu <= 1)
-    more = sympy.Dummy("more", nonnegative=True)
-    for coefficient, branch in product((steps.SPREAD.expression, steps.OFFSET.expression), (0, 1)):
-        chosen = coefficient.xreplace(
-            {
-                part: part.args[branch].expr
-                for part in (*steps.RHO.atoms(sympy.Piecewise), *steps.KAPPA.atoms(sympy.Piecewise))
-            }
-        )
-        assert proved(chosen.subs(L, L + more) >= chosen)
+def test_a_rate_stays_allowed_as_the_level_falls_or_the_errors_grow():
+    allowed, _ = allowed_and_solved()
+    more = {symbol: symbol + sympy.Dummy(nonnegative=True) for symbol in (a, x, L)}
+    assert proved(sympy.Implies(allowed, allowed.xreplace(more)), mu <= 1)
+    for coefficient in SPREAD.expression, OFFSET.expression:
+        least = only(coefficient.atoms(sympy.Min))
+        assert not least.has(L)
+        assert proved(sympy.Ge(least, 0, evaluate=False))
+        coefficient = coefficient.xreplace({least: sympy.Dummy(nonnegative=True)})
+        assert proved(coefficient.xreplace(more) >= coefficient)
 
 
 @checks("bardenet_maillard_monotone", STEP_PROVED)
 def test_the_risk_bound_rises_with_the_errors_until_it_is_one():
-    assert proved(steps.RISK_RISES.doit(), mu > 0, mu < 1)
-    assert refuted(steps.RISK_RISES.args[1].doit(), mu > 0, mu < 1)
-
-
-@checks("pub_serfling", ENUMERATED)
-def test_serflings_inequality_for_the_mean_at_every_shortfall_that_can_occur():
-    closest = 0
-    for size, ghost in product((1, 2, 5), (1, 4)):
-        for count in range(size + ghost + 1):
-            law = split_law(size, ghost, count)
-            for shortfall in (Fraction(count, size + ghost) - Fraction(k, size) for (k,) in law):
-                if shortfall > 0:
-                    constants = {n: size, n_test: ghost, K: count, steps.shortfall: shortfall}
-                    chance, allowed = sides(steps.SERFLING_FOR_THE_MEAN, (m,), law, constants)
-                    assert 0 < chance <= allowed
-                    closest = max(closest, float(chance / allowed))
-    assert closest > 0.8
-
-
-@pytest.mark.parametrize(
-    ("name", "statement"),
-    [
-        pytest.param("serfling", steps.SERFLING_LEVEL, marks=checks("pub_serfling", ENUMERATED)),
-        pytest.param(
-            "bardenet-maillard", steps.BERNSTEIN_SERFLING, marks=checks("pub_bardenet_maillard", ENUMERATED)
-        ),
-    ],
-    ids=["serfling", "bardenet-maillard"],
-)
-@pytest.mark.parametrize(("size", "ghost"), [(20, 30), (30, 20)])
-def test_the_statement_holds_and_the_code_fails_on_the_same_splits(name, statement, size, ghost):
-    count, law = 22, split_law(size, ghost, 22)
-    failure, allowed = sides(statement, (m,), law, {n: size, n_test: ghost, K: count, L: Fraction(1, 2)})
-    gaps = {k: get_pub(name).gap(errors=k, n=size, n_test=ghost, log_inv_delta=0.5) for (k,) in law}
-    assert 0 < failure <= allowed
-    assert failure == sum(law[k,] for k in gaps if gaps[k] < Fraction(count - k, ghost) - Fraction(k, size))
+    """The training rate, and with it the risk bound, is written as a function of the largest μ allowed."""
+    b = sympy.Symbol("b", positive=True)
+    seen = mu - inequality(allowed_and_solved()[0])[1].subs(x, b)
+    risk = seen + (n + n_test) / n_test * (mu - seen)
+    assert proved(sympy.Implies(risk < 1, risk.diff(mu) >= 0), mu > 0, mu < 1)
+    assert refuted(risk.diff(mu) >= 0, mu > 0, mu < 1)

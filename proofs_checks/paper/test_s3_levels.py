@@ -5,17 +5,17 @@ from fractions import Fraction
 from itertools import combinations
 
 import pytest
-import sympy
 
-from microchoice import WithoutReplacementPub, get_pub
-from microchoice_theory import notation
-from microchoice_theory.extensions.hypergeometric import MASS, K, i
+from microchoice import WithoutReplacementPub
 from microchoice_theory.notation import delta
-from microchoice_theory.paper.s3_probability import PUB_DEFINITION, U, V, sides
-from microchoice_theory.paper.s4_pubs import G_IID_LEVEL, G_WOR_LEVEL, p
+from microchoice_theory.paper.s3_probability import U, V
+from microchoice_theory.terms import P
+from microchoice_theory.worlds.evaluator import Law
 from microchoice_theory.worlds.levels import within_level, worst_iid, worst_without_replacement
 from proofs_checks.support.marks import ENUMERATED, EXAMPLES, checks
-from proofs_checks.support.pubs import every_pub, every_pub_checks, gap_of
+from proofs_checks.support.pub_worlds import computed_gap, level_of, worlds
+from proofs_checks.support.pubs import every_pub, every_pub_checks, split_law
+from proofs_checks.support.statements import inequality, stated, value
 
 DELTAS = (0.99, 0.5, 0.05, 1e-3, 1e-9)
 SIZES = (1, 2, 3, 5, 8, 13, 25, 50)
@@ -26,9 +26,9 @@ def worst_cases(pub, *, shrink=Fraction(1)):
     paired = isinstance(pub, WithoutReplacementPub)
     for level in (-math.log(chance) for chance in DELTAS):
         for n in SIZES:
-            for n_test in (1, 4, n, 3 * n) if paired else (None,):
+            for n_test in sorted({1, 4, n, 3 * n}) if paired else (None,):
                 case = {"n": n, "n_test": n_test, "log_inv_delta": level}
-                gaps = [shrink * Fraction(gap_of(pub, errors=m, **case)) for m in range(n + 1)]
+                gaps = [shrink * computed_gap(pub.name, m, n, n_test, level) for m in range(n + 1)]
                 worst = worst_without_replacement(gaps, n_test=n_test) if paired else worst_iid(gaps)
                 yield case, worst, within_level(worst.probability, log_inv_delta=Fraction(level))
 
@@ -72,7 +72,6 @@ def test_the_worst_count_agrees_with_listing_every_split():
 
 
 @every_pub_checks(ENUMERATED)
-@checks("pub_definition", ENUMERATED)
 def test_the_pub_fails_with_probability_at_most_delta(pub):
     cases = list(worst_cases(pub))
     assert [(case, worst) for case, worst, holds in cases if not holds] == []
@@ -84,32 +83,43 @@ def test_a_third_of_the_pub_misses_its_level(pub):
     assert not all(holds for _, _, holds in worst_cases(pub, shrink=Fraction(1, 3)))
 
 
-@checks("pub_definition", ENUMERATED)
+@checks("pub_definition", EXAMPLES)
 def test_a_tie_is_not_a_failure():
-    """For a fair die U, the constant 5 fails one time in six; 5 less a hair fails two times in six."""
-    die = {(face,): Fraction(1, 6) for face in range(1, 7)}
-    for bound, failing in (5, 1), (5 - Fraction(1, 10**30), 2):
-        found = sides(PUB_DEFINITION, (U,), die, {V: bound, delta: Fraction(1, 6)})
-        assert found == (Fraction(failing, 6), Fraction(1, 6))
+    """For a fair die U, the constant 5 is a PUB at level 1/6 and no lower. Anything less than 5 is not."""
+    die, hair = Law((Fraction(1, 6), {U: face}) for face in range(1, 7)), Fraction(1, 10**30)
+    world, statement = {P: die, U: 1, V: 5, delta: Fraction(1, 6)}, stated("pub_definition")
+    assert value(statement, world)
+    assert value(statement, world | {delta: Fraction(1, 2)})
+    assert not value(statement, world | {delta: Fraction(1, 6) - hair})
+    assert not value(statement, world | {V: 5 - hair})
 
 
-@checks("g_iid", ENUMERATED)
-def test_the_statement_of_g_iid_holds_and_the_code_fails_on_the_same_samples():
-    n, rate, level = 14, Fraction(3, 5), Fraction(1, 2)
-    law = {(m,): math.comb(n, m) * rate**m * (1 - rate) ** (n - m) for m in range(n + 1)}
-    constants = {notation.n: n, p: rate, notation.L: level}
-    failure, allowed = sides(G_IID_LEVEL, (notation.m,), law, constants)
-    gap = get_pub("hoeffding").gap(errors=0, n=n, log_inv_delta=0.5)
-    assert 0 < failure <= allowed
-    assert failure == sum(chance for (m,), chance in law.items() if gap < rate - Fraction(m, n))
+@checks("pub_definition", ENUMERATED)
+def test_the_least_level_that_the_definition_allows_is_the_worst_case():
+    n, n_test, statement = 6, 5, stated("pub_definition")
+    gaps = [computed_gap("gat-wor", m, n, n_test, 0.25) for m in range(n + 1)]
+
+    def is_pub(level):
+        for k in range(n + n_test + 1):
+            law = Law(
+                (chance, {V: gaps[m], U: Fraction(k - m, n_test) - Fraction(m, n)})
+                for (m,), chance in split_law(n, n_test, k).items()
+            )
+            if not value(statement, {P: law, U: 0, V: 0, delta: level}):
+                return False
+        return True
+
+    least = worst_without_replacement(gaps, n_test=n_test).probability
+    assert is_pub(least)
+    assert not is_pub(least * Fraction(999, 1000))
 
 
-@checks("g_wor", ENUMERATED)
-def test_the_statement_of_g_wor_holds_and_the_code_fails_on_the_same_splits():
-    n, n_test, count = 14, 9, 10
-    constants = {notation.n: n, notation.n_test: n_test, K: count, notation.L: sympy.S.Half}
-    law = {(m,): Fraction(str(MASS.subs(constants | {i: m}))) for m in range(1, count + 1)}
-    failure, allowed = sides(G_WOR_LEVEL, (notation.m,), law, constants)
-    gaps = {m: get_pub("gat-wor").gap(errors=m, n=n, n_test=n_test, log_inv_delta=0.5) for (m,) in law}
-    assert 0 < failure <= allowed
-    assert failure == sum(law[m,] for m in gaps if gaps[m] < Fraction(count - m, n_test) - Fraction(m, n))
+@every_pub_checks(ENUMERATED)
+def test_the_stated_level_holds_and_the_code_fails_as_often_as_stated(pub):
+    statement = level_of(pub.name)
+    chance, allowed = inequality(statement)
+    for world, failure in worlds(pub.name):
+        assert value(allowed, world) == world[delta], "the code was asked for another level"
+        assert value(chance, world) == failure
+        assert value(statement, world)
+    assert any(failure for _, failure in worlds(pub.name)), "a PUB that cannot fail checks nothing"

@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from itertools import islice
+from itertools import combinations, islice, product
 
 import mpmath
 import pytest
@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 
 from microchoice import InputError, WithoutReplacementPub
 from microchoice.accounting.step_weights import checked_weights, telescoping
-from microchoice_theory import notation
-from microchoice_theory.paper.s4_measure import STEP_WEIGHT, STEP_WEIGHTS_SUM, step_weight
-from microchoice_theory.paper.s4_pubs import G_IID, G_WOR, c, mean
+from microchoice_theory.paper.s4_measure import step_weight
+from microchoice_theory.paper.s4_pubs import G_IID, G_WOR, k, p
 from microchoice_theory.precision import NOISE, real
 from microchoice_theory.twins import TWINS
-from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, PROPERTY_TESTED, PROVED, checks
+from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, PROPERTY_TESTED, checks
+from proofs_checks.support.pub_worlds import LEVELS, assert_close, computed_gap, failure_of, point
 from proofs_checks.support.pubs import (
     SEARCHED,
     assert_least_admitted,
@@ -28,7 +28,37 @@ from proofs_checks.support.pubs import (
     gap_of,
     levels,
     samples,
+    these_pubs_check,
 )
+from proofs_checks.support.statements import value
+
+
+@these_pubs_check(CROSS_CHECKED, "hoeffding", "gat-wor", "serfling")
+def test_the_stated_pub_is_the_twin_and_the_code_rounds_it_up(name):
+    bound, _ = failure_of(name)
+    for (errors, n, n_test), level in product([(3, 7, 11), (0, 1, 1), (90, 1000, 37)], (*LEVELS, 0.0, 800.0)):
+        world = point(errors, n, n_test, level) | {k: errors + 1, p: Fraction(1, 3)}
+        assert_rounded_up(computed_gap(name, errors, n, n_test, level), real(value(bound, world)))
+        twin = TWINS[name].gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
+        assert_close(bound, world, twin, within=NOISE)
+
+
+@checks("g_iid", ENUMERATED)
+def test_g_iid_bounds_the_true_rate_less_the_training_rate():
+    _, bounded = failure_of("hoeffding")
+    for rate, sample in product((Fraction(1, 7), Fraction(4, 5)), product((0, 1), repeat=3)):
+        world = point(sum(sample), 3, None, 1.0) | {p: rate}
+        assert value(bounded, world) == sum(rate - wrong for wrong in sample) / 3
+
+
+@these_pubs_check(ENUMERATED, "gat-wor", "serfling")
+def test_the_pub_bounds_the_test_rate_less_the_training_rate(name):
+    _, bounded = failure_of(name)
+    for count, training in product(range(6), combinations(range(5), 3)):
+        test = set(range(5)) - set(training)
+        seen, unseen = (sum(row < count for row in rows) for rows in (training, test))
+        world = point(seen, 3, 2, 1.0) | {k: count}
+        assert value(bounded, world) == Fraction(unseen, 2) - Fraction(seen, 3)
 
 
 @every_pub
@@ -39,12 +69,12 @@ def test_the_pub_has_a_twin_of_its_own_kind(pub):
 
 @pytest.mark.parametrize("statement", [G_IID, G_WOR], ids=lambda s: s.name)
 def test_an_evaluator_has_50_digits_whatever_the_global_precision(statement):
-    point = {"errors": 7, "n": 101, "n_test": 37, "log_inv_delta": Fraction(10, 3)}
-    exact = statement.expression.subs({s: sympy.Rational(point[k]) for k, s in statement.symbols.items()})
+    case = {"errors": 7, "n": 101, "n_test": 37, "log_inv_delta": Fraction(10, 3)}
+    exact = statement.expression.subs({s: sympy.Rational(case[key]) for key, s in statement.symbols.items()})
     with mpmath.workdps(5):
-        value = statement(**{k: point[k] for k in statement.symbols})
+        found = statement(**{key: case[key] for key in statement.symbols})
         assert mpmath.mp.dps == 5
-    assert abs(value / real(str(exact.evalf(60))) - 1) < NOISE
+    assert abs(found / real(str(exact.evalf(60))) - 1) < NOISE
 
 
 @every_pub_checks(CROSS_CHECKED)
@@ -68,24 +98,10 @@ def test_underflow_never_lowers_the_gap(pub, sample, level):
     assert TWINS[pub.name].admits(gap, **sample, log_inv_delta=level)
 
 
-@checks("g_wor_derivation", PROVED)
-def test_g_wor_solves_its_quadratic_symbolically():
-    """u = n′·G_WOR satisfies u² = c²(u + (n + n′)·B̄), which guards the formula as typed."""
-    u = notation.n_test * G_WOR.expression
-    residual = u**2 - c**2 * (u + (notation.n + notation.n_test) * mean)
-    assert sympy.simplify(sympy.expand(residual)) == 0
-
-
 @checks("step_weights", PROPERTY_TESTED)
 @given(step=counts(0, 10**9))
 def test_the_step_weights_are_the_papers(step):
     assert telescoping(step) == step_weight(step)
-
-
-@checks("step_weights", PROVED)
-def test_the_step_weights_sum_to_one_symbolically():
-    assert STEP_WEIGHTS_SUM.doit() is sympy.true
-    assert STEP_WEIGHT.expression.is_positive is True
 
 
 @checks("step_weights", EXAMPLES)

@@ -1,72 +1,94 @@
-"""§4: a PUB's gap does not fall as L grows, and min(1, m/n + gap) does not fall as m grows.
+"""§4: a PUB's gap does not fall as δ falls, and min(1, m/n + gap) does not fall as m grows.
 
 Theorem 1 needs the first. The second makes "vacuous with no errors" mean vacuous with any number.
 """
 
 import math
 from fractions import Fraction
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, product
 
-import pytest
 import sympy
 from hypothesis import given
 
-from microchoice_theory.notation import L, m, n
-from microchoice_theory.paper.s4_pubs import ANY_GAP, RISES_WITH_ERRORS, RISES_WITH_LEVEL
-from microchoice_theory.twins import TWINS, FormulaTwin
-from proofs_checks.support.marks import PROPERTY_TESTED, PROVED, checks
-from proofs_checks.support.pubs import every_pub_checks, gap_of, levels, samples
+from microchoice_theory.notation import G_c, L, c, delta, m, n
+from microchoice_theory.paper.s4_pubs import G_at, delta_1, delta_2, in_terms_of_L, m_1, m_2
+from microchoice_theory.terms import rewritten
+from proofs_checks.support.marks import EXAMPLES, PREMISE, PROPERTY_TESTED, PROVED, checks
+from proofs_checks.support.prover import proved
+from proofs_checks.support.pub_worlds import computed_gap, failure_of
+from proofs_checks.support.pubs import every_pub_checks, gap_of, levels, samples, these_pubs_check
+from proofs_checks.support.statements import stated, value
 
-FORMULAS = {name: twin.statement.expression for name, twin in TWINS.items() if isinstance(twin, FormulaTwin)}
-POSITIVE_L = sympy.Dummy("L", positive=True)
-
-
-def monotonicity_claim(name):
-    return "pub_monotone" if name in ("hoeffding", "gat-wor") else f"{name}_monotone".replace("-", "_")
-
-
-every_formula = pytest.mark.parametrize(
-    "gap",
-    [
-        pytest.param(gap, id=name, marks=checks(monotonicity_claim(name), PROVED))
-        for name, gap in FORMULAS.items()
-    ],
-)
+CLOSED_FORMS = ("hoeffding", "gat-wor", "serfling")
+L_1, L_2 = sympy.symbols("L_1 L_2", nonnegative=True)
 
 
-def proved_at(level, inequality, gap):
-    """Put a formula for G in the inequality, differentiate, and ask for the sign."""
-    slack = (inequality.gts - inequality.lts).subs(ANY_GAP, gap).doit()
-    return slack.subs(L, level).is_nonnegative is True
+def claim_in_level(name, paper="pub_monotone"):
+    return paper if name in ("hoeffding", "gat-wor") else f"{name}_monotone".replace("-", "_")
 
 
-def proved_rising_in_level(gap):
-    """The derivative is non-negative for L > 0, and no value there is below the one at L = 0."""
-    from_zero = gap.subs(L, POSITIVE_L) - gap.subs(L, 0)
-    return proved_at(POSITIVE_L, RISES_WITH_LEVEL, gap) and from_zero.is_nonnegative is True
+claim_in_errors = partial(claim_in_level, paper="risk_bound_monotone")
 
 
-def proved_rising_in_errors(gap):
-    """The derivative of m/n + gap is non-negative, at L = 0 and for L > 0. Clipping at 1 keeps the order."""
-    return all(proved_at(level, RISES_WITH_ERRORS, gap.subs(L, level)) for level in (0, POSITIVE_L))
+def meaning(statement, primitive, definition):
+    return rewritten(statement, lambda part: definition(*part.args) if part.func == primitive else part)
 
 
-@every_formula
-def test_the_gap_rises_with_the_level_symbolically(gap):
-    assert proved_rising_in_level(gap)
+def proved_rising_as_the_level_falls(gap):
+    """Each level is written as e^−L, and the prover is told that this falls as L grows."""
+    statement = meaning(stated("pub_monotone"), G_c, lambda _, level: gap.xreplace({delta: level}))
+    first, second = sympy.exp(-L_1), sympy.exp(-L_2)
+    statement = rewritten(statement, lambda part: {delta_1: first, delta_2: second}.get(part, part))
+    return proved(statement, sympy.Equivalent(first <= second, L_2 <= L_1))
 
 
-@every_formula
-def test_the_risk_bound_rises_with_the_errors_symbolically(gap):
-    assert proved_rising_in_errors(gap)
+def proved_rising_with_the_errors(gap):
+    statement = meaning(stated("risk_bound_monotone"), G_at, lambda i, x: gap.xreplace({m: i, delta: x}))
+    return proved(in_terms_of_L(statement))
+
+
+@these_pubs_check(PROVED, *CLOSED_FORMS, claim_of=claim_in_level)
+def test_the_stated_pub_rises_as_the_level_falls(name):
+    assert proved_rising_as_the_level_falls(failure_of(name)[0])
+
+
+@these_pubs_check(PROVED, *CLOSED_FORMS, claim_of=claim_in_errors)
+def test_the_stated_risk_bound_rises_with_the_errors(name):
+    assert proved_rising_with_the_errors(failure_of(name)[0])
 
 
 def test_formulas_that_fall_somewhere_are_not_proved_to_rise():
-    assert not proved_rising_in_level(L * sympy.exp(-L))
-    assert not proved_rising_in_errors(sympy.sqrt(L * m * (n - m) / n**3))
+    assert not proved_rising_as_the_level_falls(delta * sympy.log(1 / delta))
+    assert not proved_rising_with_the_errors(L * m * (n - m) / n**2)
 
 
-@every_pub_checks(PROPERTY_TESTED, claim_of=monotonicity_claim)
+@checks("pub_monotone", PREMISE)
+def test_a_bound_that_holds_still_holds_when_computed_at_a_lower_level():
+    """Theorem 1 ends with this step: its δ_j is at most the level that the union bound gives c_j."""
+    gap = sympy.Symbol("gap", real=True)
+    assert proved(gap <= G_c(c, delta_1), gap <= G_c(c, delta_2), delta_1 <= delta_2, stated("pub_monotone"))
+
+
+@checks("risk_bound_monotone", PREMISE)
+def test_a_risk_that_fewer_errors_do_not_rule_out_is_not_ruled_out_by_more():
+    """At a risk of 1, this says that a vacuous bound stays vacuous."""
+    risk = sympy.Symbol("risk", real=True)
+    fewer, more = (risk - errors / n <= G_at(errors, delta) for errors in (m_1, m_2))
+    assert proved(more, fewer, m_1 <= m_2, stated("risk_bound_monotone"))
+
+
+@every_pub_checks(EXAMPLES, claim_of=claim_in_level)
+def test_the_statement_holds_of_the_computed_gaps(pub):
+    def gap(_, level):
+        return computed_gap(pub.name, 3, 40, 25, -math.log(min(level, 1)))
+
+    statement = stated("pub_monotone")
+    for first, second in product((Fraction(1, 100), Fraction(1, 3), Fraction(2, 5), 1), repeat=2):
+        assert value(statement, {G_c: gap, c: "fixed", delta_1: first, delta_2: second})
+
+
+@every_pub_checks(PROPERTY_TESTED, claim_of=claim_in_level)
 @given(sample=samples(), first=levels, second=levels)
 def test_the_computed_gap_rises_with_the_level(pub, sample, first, second):
     """Neighbouring floats are where rounding would break the order."""
@@ -77,7 +99,7 @@ def test_the_computed_gap_rises_with_the_level(pub, sample, first, second):
     assert gaps == sorted(gaps)
 
 
-@every_pub_checks(PROPERTY_TESTED, claim_of=monotonicity_claim)
+@every_pub_checks(PROPERTY_TESTED, claim_of=claim_in_errors)
 @given(sample=samples(), level=levels)
 def test_the_computed_risk_bound_rises_with_the_errors(pub, sample, level):
     """Each gap is rounded up by itself, so the order holds to one unit in the gap's last place."""

@@ -56,6 +56,12 @@ def every_pub_checks(evidence, claim_of=claim_of_pub):
     return pytest.mark.parametrize("pub", cases)
 
 
+def these_pubs_check(evidence, *names, claim_of=claim_of_pub):
+    """Run a check for each ``name`` of a PUB, as evidence for that PUB's own claim."""
+    cases = [pytest.param(name, marks=checks(claim_of(name), evidence)) for name in names]
+    return pytest.mark.parametrize("name", cases)
+
+
 def log_uniform(low, high):
     """Floats spread evenly over the orders of magnitude."""
     return st.floats(math.log(low), math.log(high)).map(lambda x: min(high, max(low, math.exp(x))))

@@ -5,30 +5,50 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
-from sympy import And, Derivative, Eq, Expr, Function, Sum, binomial, exp
+from sympy import And, Derivative, Eq, Expr, Sum, binomial
 
+from microchoice_theory.claim import Claim
 from microchoice_theory.extensions.hypergeometric import i
-from microchoice_theory.extensions.kl import p, root_depth
-from microchoice_theory.notation import L, m, n
+from microchoice_theory.extensions.kl import p_bar, root_depth
+from microchoice_theory.notation import delta, m, n
+from microchoice_theory.paper.s4_pubs import ERRS_AT_P, G_IID, p
 from microchoice_theory.precision import MP, Number, Real, real
-from microchoice_theory.terms import P
+from microchoice_theory.terms import P, named
 from microchoice_theory.worlds.tails import Binomial, log_tail, tail_exceeds
 
-MASS = binomial(n, i) * p**i * (1 - p) ** (n - i)
-TAIL = Sum(MASS, (i, 0, m))
 
-p_bar = Function("p_bin")
-DEFINITION = Eq(TAIL.subs(p, p_bar(m, L)), exp(-L), evaluate=False)
-LEVEL = P(p_bar(m, L) < p) <= exp(-L)
+def _mass(trials: Expr, errors: Expr, rate: Expr) -> Expr:
+    return binomial(trials, errors) * rate**errors * (1 - rate) ** (trials - errors)
 
 
-def _crossing(errors: Expr) -> Expr:
-    """The rate at which a growing p lifts the count from ``errors`` to the next."""
-    return n * binomial(n - 1, errors) * p**errors * (1 - p) ** (n - 1 - errors)
+_CODE = ("microchoice.pubs.exact:BinomialTail",)
 
-
-TAIL_STEPS = And(Eq(Derivative(MASS, p), _crossing(i - 1) - _crossing(i), evaluate=False), MASS >= 0)
-"""Summed over i ≤ m, these say that the tail falls with p and rises with m. So its root rises with L and m."""
+ENTRIES = (
+    Claim(
+        id="binomial_monotone",
+        title="The slope that makes the binomial PUB monotone",
+        place="extends §4",
+        statement=Eq(
+            Derivative(named("b_n(i)", _mass(n, i, p)), p),
+            n * (named("b_{n-1}(i-1)", _mass(n - 1, i - 1, p)) - named("b_{n-1}(i)", _mass(n - 1, i, p))),
+            evaluate=False,
+        ),
+        assumptions=("0 < p < 1. Summed over i ≤ m, this makes the tail fall with p. It rises with m.",),
+        code=_CODE,
+        kind="extension",
+    ),
+    Claim(
+        id="pub_binomial",
+        title="The binomial PUB has its level",
+        place="extends §4",
+        statement=And(Eq(Sum(_mass(n, i, p_bar), (i, 0, m)), delta, evaluate=False), P(p_bar < p) <= delta),
+        assumptions=(*G_IID.assumptions, ERRS_AT_P, "The risk bound p̄ is the root. At m = n it is 1."),
+        uses=("pub_definition", "binomial_monotone"),
+        code=_CODE,
+        kind="extension",
+        source="Clopper and Pearson (1934)",
+    ),
+)
 
 _INDISTINGUISHABLE_FROM_1 = 1 - Fraction(1, 10**80)
 _LAST_STEP = MP.mpf(10) ** -29  # Newton's error is about √n times the square of its last step.
@@ -36,7 +56,7 @@ _LAST_STEP = MP.mpf(10) ** -29  # Newton's error is about √n times the square 
 
 @dataclass(frozen=True)
 class BinomialTwin:
-    """The root of `DEFINITION`. It is 1 at m = n, and otherwise 0 at L = 0."""
+    """The p at which the tail is δ. It is 1 at m = n, and otherwise 0 at L = 0."""
 
     sampling: Literal["iid"] = "iid"
 

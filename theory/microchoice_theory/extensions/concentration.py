@@ -7,80 +7,131 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from sympy import And, Derivative, Eq, Ge, Implies, Piecewise, Rational, Symbol, exp, log, sqrt
+from sympy import And, Equivalent, Expr, Implies, Min, Mul, Rational, Symbol, log, sqrt
 
-from microchoice_theory.extensions.hypergeometric import TEST_GAP, K, required
+from microchoice_theory.claim import Claim, Remark
+from microchoice_theory.extensions.hypergeometric import required
 from microchoice_theory.formula import Formula
-from microchoice_theory.notation import L, n, n_test
-from microchoice_theory.paper.s4_pubs import G_WOR, mean
+from microchoice_theory.notation import delta, n, n_test
+from microchoice_theory.paper.s4_pubs import ERRS_ON_K, G_WOR, TEST_LESS_TRAINING, B_bar, in_terms_of_L, k
+from microchoice_theory.paper.s4_serfling import N
 from microchoice_theory.precision import Number, Real, at_least, real
-from microchoice_theory.terms import P
+from microchoice_theory.terms import P, named
 
-N = n + n_test
-SCALING = Eq(TEST_GAP.expression, N / n_test * (K / N - mean), evaluate=False)
+_PLACE = "extends §4"
 
-_SERFLING_FACTOR = (1 - (n - 1) / N).together()
-shortfall = Symbol("s", nonnegative=True)
-SERFLING_FOR_THE_MEAN = P(K / N - mean >= shortfall) <= exp(-2 * n * shortfall**2 / _SERFLING_FACTOR)
-
-G_SERFLING = Formula(
-    name="G_Serfling",
-    place="extends §4",
-    expression=N / n_test * sqrt(_SERFLING_FACTOR * L / (2 * n)),
-    assumptions=G_WOR.assumptions,
+_G_serfling = named(
+    r"G_{\mathrm{Serfling}}(\delta)",
+    Mul(N, 1 / n_test, sqrt((n_test + 1) * log(1 / delta) / (2 * n * N), evaluate=False), evaluate=False),
 )
-_CHOSEN = G_SERFLING.expression * n_test / N
-SERFLING_DERIVATION = And(
-    Implies(G_SERFLING.expression < TEST_GAP.expression, K / N - mean > _CHOSEN),
-    Eq(SERFLING_FOR_THE_MEAN.gts.subs(shortfall, _CHOSEN), exp(-L), evaluate=False),
-)
-SERFLING_LEVEL = P(G_SERFLING.expression < TEST_GAP.expression) <= exp(-L)
+G_SERFLING = Formula("G_Serfling", _PLACE, in_terms_of_L(_G_serfling), G_WOR.assumptions)
 
-# Bardenet and Maillard write f_k = k/N and g_k = N/k − 1. Here 1/g_{n−1} is multiplied out, to be 0 at n = 1.
-_f, _rest = n / N, n_test / N
-RHO = Piecewise((_SERFLING_FACTOR, n <= n_test), (_rest * (1 + 1 / n), True))
-KAPPA = Rational(4, 3) + Piecewise(
-    (sqrt(_f * (n - 1) / (n_test + 1)), n <= n_test), (sqrt((n_test - 1) / (n + 1) * _rest), True)
+# Bardenet and Maillard give ρ and κ by cases. The first form is theirs for n ≤ n′, where it is the lesser.
+_rho = named(r"\rho", Min(n_test + 1, n_test + n_test / n) / N)
+_kappa = named(
+    r"\kappa", Rational(4, 3) + sqrt(Min(n * (n - 1) / (n_test + 1), n_test * (n_test - 1) / (n + 1)) / N)
 )
-_HALVED = L + log(2)
+_halved = named(r"\Lambda", log(1 / delta) + log(2))
 """Their corollary fails with probability 2δ."""
+_spread = named("a", sqrt(2 * _rho * _halved / n, evaluate=False))
+_offset = named("b", _kappa * _halved / n)
+_whole_rate = named(r"\mu", k / N)
 
-SPREAD = Formula("a", "extends §4", sqrt(2 * RHO * _HALVED / n), G_WOR.assumptions)
-OFFSET = Formula("b", "extends §4", KAPPA * _HALVED / n, G_WOR.assumptions)
+SPREAD = Formula("a", _PLACE, in_terms_of_L(_spread), G_WOR.assumptions)
+OFFSET = Formula("b", _PLACE, in_terms_of_L(_offset), G_WOR.assumptions)
 
 a, b = Symbol("a", positive=True), Symbol("b", positive=True)
-mu, rate = Symbol("mu", nonnegative=True), Symbol("rate", nonnegative=True)
-PLAUSIBLE = mu - rate <= a * sqrt(mu * (1 - mu)) + b
-"""Bardenet and Maillard's inequality, for points that are 0 or 1."""
-BERNSTEIN_SERFLING = P(
-    ~PLAUSIBLE.subs({mu: K / N, rate: mean, a: SPREAD.expression, b: OFFSET.expression})
-) <= exp(-L)
+mu, rate, x = (Symbol(name, nonnegative=True) for name in ("mu", "rate", "x"))
 
-_s = rate + b
+
+def _beyond(start: Expr) -> Expr:
+    """How far μ can exceed ``start``, if it does so by at most a·√(μ(1 − μ))."""
+    return a * (a * (1 - 2 * start) + sqrt(a**2 + 4 * start * (1 - start))) / (1 + a**2) / 2
+
+
 EXCESS = Formula(
     name="the largest plausible μ, less the training error rate",
-    place="extends §4",
-    expression=b + a * (a * (1 - 2 * _s) + sqrt(a**2 + 4 * _s * (1 - _s))) / (2 * (1 + a**2)),
+    place=_PLACE,
+    expression=b + _beyond(rate + b),
     assumptions=("rate + b < 1. Otherwise μ = 1 is plausible.",),
 )
-_ROOT = rate + EXCESS.expression
-LARGEST_PLAUSIBLE = Implies(
-    And(_s < 1, mu <= 1), And(Implies(PLAUSIBLE, mu <= _ROOT), Implies(And(_s <= mu, mu <= _ROOT), PLAUSIBLE))
+
+_SERFLING = ("microchoice.pubs.concentration:Serfling",)
+_BARDENET_MAILLARD = ("microchoice.pubs.concentration:BardenetMaillard",)
+
+ENTRIES = (
+    Remark(
+        id="serfling_derivation",
+        title="Serfling's inequality gives the serfling PUB",
+        place=_PLACE,
+        text="The test rate less the training rate is N/n′ times the shortfall of the training rate from k/N. "
+        "So the PUB fails only at a shortfall to which Serfling's inequality gives probability δ.",
+        uses=("serfling",),
+        code=_SERFLING,
+        kind="extension",
+    ),
+    Claim(
+        id="pub_serfling",
+        title="The serfling PUB has its level",
+        place=_PLACE,
+        statement=P(_G_serfling < TEST_LESS_TRAINING) <= delta,
+        assumptions=(*G_WOR.assumptions, ERRS_ON_K),
+        uses=("pub_definition", "serfling_derivation"),
+        code=_SERFLING,
+        kind="extension",
+        source="Serfling (1974)",
+    ),
+    Remark(
+        id="serfling_monotone",
+        title="The serfling PUB rises as δ falls, and its risk bound with m",
+        place=_PLACE,
+        text="Its gap is a multiple of √(log 1/δ), and does not depend on m.",
+        uses=("pub_serfling",),
+        code=_SERFLING,
+        kind="extension",
+    ),
+    Claim(
+        id="bardenet_maillard_root",
+        title="The largest error rate that the Bernstein–Serfling inequality allows",
+        place=_PLACE,
+        statement=Implies(
+            And(x <= 1, mu <= 1), Equivalent(mu <= x + a * sqrt(mu * (1 - mu)), mu <= x + _beyond(x))
+        ),
+        assumptions=("a > 0 and b are the inequality's two coefficients, x is m/n + b, and μ ≥ 0.",),
+        code=_BARDENET_MAILLARD,
+        kind="extension",
+    ),
+    Claim(
+        id="pub_bardenet_maillard",
+        title="The bardenet-maillard PUB has its level",
+        place=_PLACE,
+        statement=P(B_bar + _offset + _spread * sqrt(_whole_rate * (1 - _whole_rate)) < _whole_rate) <= delta,
+        assumptions=(
+            *G_WOR.assumptions,
+            ERRS_ON_K,
+            "The gap is (N/n′)(μ − m/n), at the largest μ ≤ 1 allowed.",
+        ),
+        uses=("pub_definition", "bardenet_maillard_root"),
+        code=_BARDENET_MAILLARD,
+        kind="extension",
+        source="Bardenet and Maillard (2015), as others restate it",
+    ),
+    Remark(
+        id="bardenet_maillard_monotone",
+        title="The bardenet-maillard PUB rises as δ falls, and its risk bound with m",
+        place=_PLACE,
+        text="The coefficients a and b rise as δ falls, and a rate μ that is allowed stays so as they or m "
+        "grow. As a function of the largest μ allowed, the risk bound can fall only where it is at least 1.",
+        uses=("bardenet_maillard_root",),
+        code=_BARDENET_MAILLARD,
+        kind="extension",
+    ),
 )
-
-_more = {symbol: symbol + Symbol(f"d_{symbol}", nonnegative=True) for symbol in (a, b, rate)}
-STAYS_PLAUSIBLE = Implies(PLAUSIBLE, PLAUSIBLE.xreplace(_more))
-"""So the largest plausible μ rises with the training error rate, and with a and b, which rise with L."""
-
-_RATE_AT = mu - PLAUSIBLE.gts
-_RISK_AT = _RATE_AT + N / n_test * (mu - _RATE_AT)
-RISK_RISES = Implies(_RISK_AT < 1, Ge(Derivative(_RISK_AT, mu), 0, evaluate=False))
-"""As a function of the largest plausible μ, the risk bound can fall only where it is at least 1."""
 
 
 @dataclass(frozen=True)
 class BardenetMaillardTwin:
-    """The largest μ ≤ 1 that is `PLAUSIBLE`, scaled into a gap."""
+    """The largest μ ≤ 1 that their inequality allows, scaled into a gap."""
 
     sampling: Literal["without-replacement"] = "without-replacement"
 

@@ -12,55 +12,81 @@ from functools import lru_cache
 from statistics import NormalDist
 from typing import Literal
 
-from sympy import And, Eq, Equivalent, Expr, Function, Implies, Sum, Symbol, binomial, exp
+from sympy import And, Eq, Expr, Sum, Symbol, binomial
 
+from microchoice_theory.claim import Claim, Remark
 from microchoice_theory.formula import Formula
-from microchoice_theory.notation import L, m, n, n_test
+from microchoice_theory.notation import delta, m, n, n_test
+from microchoice_theory.paper.s4_pubs import ERRS_ON_K, G_WOR, TEST_LESS_TRAINING, k
 from microchoice_theory.precision import Number, Real, real
-from microchoice_theory.terms import P
+from microchoice_theory.terms import MaxOver, P, Span, Where, named, unfolded
 from microchoice_theory.worlds.tails import Hypergeometric, tail_exceeds
 
 K = Symbol("K", integer=True, nonnegative=True)
-"""Errors in the whole train-test set."""
+"""A count of errors that the whole train-test set might have."""
 i = Symbol("i", integer=True, nonnegative=True)
 
 MASS = binomial(K, i) * binomial(n + n_test - K, n - i) / binomial(n + n_test, n)
-TAIL = Sum(MASS, (i, 0, m))
 
 TEST_GAP = Formula(
     name="test error rate less training error rate",
     place="§4, the without-replacement case",
-    expression=(K - m) / n_test - m / n,
+    expression=unfolded(TEST_LESS_TRAINING).subs(k, K),
     assumptions=("m of the K errors are in the training set.",),
 )
 
-K_bar = Function("Kbar")
-"""The largest K that m errors at level L do not rule out."""
-
-DEFINITION = Implies(
-    And(m < K, m + n_test >= K), Equivalent(K_bar(m, L) >= K, exp(-L) < TAIL, evaluate=False)
-)
-LEVEL = P(K_bar(m, L) < K) <= exp(-L)
-
-L_more = Symbol("L_2", nonnegative=True)
-MONOTONE = And(Implies(L_more >= L, K_bar(m, L) <= K_bar(m, L_more)), K_bar(m, L) + 1 <= K_bar(m + 1, L))
+_mass = named("h_K(i)", MASS)
+_LARGEST = named(r"\bar{K}", MaxOver(K, K, Where(delta < Sum(MASS, (i, 0, m)), K, Span(0, n + n_test))))
 
 
-def _crossing(errors: Expr) -> Expr:
-    """The chance that one more marked point lifts the count from ``errors`` to the next."""
-    return binomial(K, errors) * binomial(n + n_test - K - 1, n - errors - 1) / binomial(n + n_test, n)
+def _ways(wrong: Expr, right: Expr) -> Expr:
+    """The chance of so many wrong and right training points, besides the point that K + 1 would mark."""
+    return binomial(K, wrong) * binomial(n + n_test - K - 1, right) / binomial(n + n_test, n)
 
 
-TAIL_STEPS = And(
-    Eq(MASS - MASS.subs(K, K + 1), _crossing(i) - _crossing(i - 1), evaluate=False),
-    Eq(
-        MASS - _crossing(i),
-        binomial(K, i) * binomial(n + n_test - K - 1, n - i) / binomial(n + n_test, n),
-        evaluate=False,
+_crossing = named("w_i", _ways(i, n - i - 1))
+"""The chance that one more marked point lifts the count from i to i + 1."""
+_CODE = ("microchoice.pubs.exact:HypergeometricTail",)
+
+ENTRIES = (
+    Claim(
+        id="hypergeometric_tail_steps",
+        title="How a hypergeometric term moves with K",
+        place="extends §4",
+        statement=And(
+            Eq(
+                _mass - named("h_{K+1}(i)", MASS.subs(K, K + 1)),
+                _crossing - named("w_{i-1}", _ways(i - 1, n - i)),
+                evaluate=False,
+            ),
+            Eq(_mass - _crossing, _ways(i, n - i), evaluate=False),
+        ),
+        assumptions=("0 ≤ K < n + n′.",),
+        code=_CODE,
+        kind="extension",
+    ),
+    Claim(
+        id="pub_hypergeometric",
+        title="The hypergeometric PUB has its level",
+        place="extends §4",
+        statement=P(k > _LARGEST) <= delta,
+        assumptions=(*G_WOR.assumptions, ERRS_ON_K, "δ < 1. The gap is (K̄ − m)/n′ − m/n."),
+        uses=("pub_definition", "hypergeometric_tail_steps"),
+        code=_CODE,
+        kind="extension",
+    ),
+    Remark(
+        id="hypergeometric_monotone",
+        title="The hypergeometric PUB rises as δ falls, and its risk bound with m",
+        place="extends §4",
+        text="A smaller δ rules out fewer counts. Summed over i ≤ m, the steps of a term make the tail fall as "
+        "K grows, and make the tail at (K + 1, m + 1) at least that at (K, m). So each further training error "
+        "raises the largest count by at least 1.",
+        uses=("pub_hypergeometric", "hypergeometric_tail_steps"),
+        code=_CODE,
+        kind="extension",
     ),
 )
-"""Summed over i ≤ m, the first says that the tail falls as K grows. With the second, at i = m + 1, it says
-that the tail at (K + 1, m + 1) is at least the tail at (K, m)."""
 
 
 @dataclass(frozen=True)

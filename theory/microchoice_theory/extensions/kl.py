@@ -4,34 +4,66 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from sympy import And, Derivative, Eq, Function, Symbol, exp, log
+from sympy import And, Derivative, Eq, Expr, Symbol, log
 
-from microchoice_theory.notation import L, m, n
+from microchoice_theory.claim import Claim
+from microchoice_theory.notation import delta, n
+from microchoice_theory.paper.s4_pubs import ERRS_AT_P, G_IID, B_bar, p
 from microchoice_theory.precision import DIGITS, MP, Number, Real, at_least, real
-from microchoice_theory.terms import P
+from microchoice_theory.terms import P, named, symbol
 
-r, p = Symbol("r", positive=True), Symbol("p", positive=True)
-"""The training error rate and the true one."""
+r = Symbol("r", positive=True)
+"""A training error rate."""
+p_bar = symbol("p_bar", r"\bar{p}", nonnegative=True)
+"""A bound on the true error rate. It depends on the training errors, and so is random."""
 
-DIVERGENCE = r * log(r / p) + (1 - r) * log((1 - r) / (1 - p))
 
-p_bar = Function("p_kl")
-DEFINITION = Eq(n * DIVERGENCE.subs({r: m / n, p: p_bar(m, L)}), L)
-LEVEL = P(p_bar(m, L) < p) <= exp(-L)
+def _kl(seen: Expr, true: Expr) -> Expr:
+    return seen * log(seen / true) + (1 - seen) * log((1 - seen) / (1 - true))
 
-_odds = (r / p) / ((1 - r) / (1 - p))
-SLOPES = And(
-    Eq(Derivative(DIVERGENCE, p), (p - r) / (p * (1 - p)), evaluate=False),
-    Eq(exp(Derivative(DIVERGENCE, r)), _odds, evaluate=False),
+
+_DIVERGENCE = named(r"\mathrm{kl}(r, p)", _kl(r, p))
+_CODE = ("microchoice.pubs.concentration:KullbackLeibler",)
+
+ENTRIES = (
+    Claim(
+        id="kl_monotone",
+        title="The two slopes that make the kl PUB monotone",
+        place="extends §4",
+        statement=And(
+            Eq(Derivative(_DIVERGENCE, p), (p - r) / (p * (1 - p)), evaluate=False),
+            Eq(Derivative(_DIVERGENCE, r), log(r * (1 - p) / (p * (1 - r))), evaluate=False),
+        ),
+        assumptions=("0 < r < p < 1, where r = m/n. The root in p moves as these two slopes dictate.",),
+        code=_CODE,
+        kind="extension",
+    ),
+    Claim(
+        id="pub_kl",
+        title="The kl PUB has its level",
+        place="extends §4",
+        statement=And(
+            Eq(n * named(r"\mathrm{kl}(\bar{B}, \bar{p})", _kl(B_bar, p_bar)), log(1 / delta)),
+            P(p_bar < p) <= delta,
+        ),
+        assumptions=(
+            *G_IID.assumptions,
+            ERRS_AT_P,
+            "The risk bound p̄ is the root at or above m/n, with 0·log 0 = 0. At m = n it is 1.",
+        ),
+        uses=("pub_definition", "kl_monotone"),
+        code=_CODE,
+        kind="extension",
+        source="Hoeffding (1963)",
+    ),
 )
-"""For r < p < 1 the divergence rises with p and falls with r, so its root in p rises with L and with r."""
 
 _SETTLED = MP.mpf(10) ** -DIGITS
 
 
 @dataclass(frozen=True)
 class KlTwin:
-    """The root of `DEFINITION` at or above m/n. It is 1 at m = n."""
+    """The root of n·kl = L at or above m/n. It is 1 at m = n."""
 
     sampling: Literal["iid"] = "iid"
 

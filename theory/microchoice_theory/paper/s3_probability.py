@@ -1,4 +1,4 @@
-"""§3: statements about probabilities, and their exact values under a finite law."""
+"""§3: what a probabilistic upper bound is."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -6,12 +6,22 @@ from typing import TypeAlias
 
 import sympy
 
+from microchoice_theory.claim import Claim
 from microchoice_theory.notation import delta
 from microchoice_theory.terms import P
 
 U, V = sympy.symbols("U V", real=True)
 
-PUB_DEFINITION = P(V < U) <= delta
+ENTRIES = (
+    Claim(
+        id="pub_definition",
+        title="V is a level-δ PUB of U",
+        place="§3",
+        statement=P(V < U) <= delta,
+        assumptions=("A definition. It must hold for every distribution of the family.",),
+        code=("microchoice.pubs.base:IidPub", "microchoice.pubs.base:WithoutReplacementPub"),
+    ),
+)
 
 Exact: TypeAlias = int | Fraction
 Law: TypeAlias = Mapping[tuple[Exact, ...], Fraction]
