@@ -88,6 +88,20 @@ def test_the_statement_holds_of_the_computed_gaps(pub):
         assert value(statement, {G_c: gap, c: "fixed", delta_1: first, delta_2: second})
 
 
+@checks("risk_bound_monotone", EXAMPLES)
+@checks("hypergeometric_monotone", EXAMPLES)
+def test_the_statement_asks_nothing_of_a_gap_that_falls_as_the_errors_grow():
+    """It is what any other PUB must meet, and an exact gap is 0 when every row is wrong."""
+
+    def gap(errors, level):
+        return computed_gap("hypergeometric", min(max(0, int(errors)), 8), 8, 16, -math.log(min(level, 1)))
+
+    statement, world = stated("risk_bound_monotone"), {G_at: gap, n: 8, delta: Fraction(1, 10)}
+    assert gap(8, world[delta]) < gap(2, world[delta])
+    for fewer, more in product((0, 2, 4, 8), repeat=2):
+        assert value(statement, world | {m_1: fewer, m_2: more})
+
+
 @every_pub_checks(PROPERTY_TESTED, claim_of=claim_in_level)
 @given(sample=samples(), first=levels, second=levels)
 def test_the_computed_gap_rises_with_the_level(pub, sample, first, second):
