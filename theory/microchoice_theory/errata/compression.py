@@ -1,32 +1,10 @@
-"""What the errata need and the repaired theory does not: printed forms, and the rival that §8 names."""
+"""The rival that §8 names: sample compression."""
 
 import math
 from fractions import Fraction
 
-from sympy import Symbol, exp, sqrt
-
-from microchoice_theory.formula import Formula
-from microchoice_theory.notation import L, m
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.precision import MP, Real, real
-
-_c = sqrt(2 * L)
-alpha = Symbol("alpha", positive=True)
-"""α = n/(n + n′), the training share."""
-
-PRINTED_ALTERNATIVES_BOUND = Formula(
-    name="l̄, as printed in the proof of Theorem 2",
-    place="§7.2",
-    expression=m + _c**2 / 2 + _c / 2 * sqrt(_c**2 + 8 * m),
-    assumptions=("n′ = n.", "This is a misprint: the first term is 2m."),
-)
-
-PRINTED_TYPICAL_FACTOR = Formula(
-    name="the typical q, as printed",
-    place="§6.3",
-    expression=alpha * exp(-1),
-    assumptions=("This is the limit for small α only.",),
-)
 
 
 def compression_bound(*, n: int, steps: int, used: int, errors: int, delta: float) -> Real:
