@@ -216,9 +216,9 @@ def test_the_last_line_fails_on_a_revisit():
     """The second witness has no repeated rows, and its choices differ in weight."""
     line, cycle = printed("erratum_induction"), run_on(CYCLE, ONE_OF_EACH)
     assert list(cycle[c_at].values()) == [0, 1, 0, 1, 0]
-    other = run_on(DISTINCT, frozenset({1, 2}))
-    assert list(other[c_at].values()) == [0, -1, 1, 0, -1]
-    for run, step, weights in (cycle, 2, ("3/20", "1/12")), (other, 3, ("2/25", "1/25")):
+    other = run_on(DISTINCT, frozenset({2, 3, 4}))
+    assert list(other[c_at].values()) == [0, 2, -1, 1, -2]
+    for run, step, weights in (cycle, 2, ("3/20", "1/12")), (other, 3, ("2/125", "3/250")):
         world = run | {i: step}
         assert not value(line, world)
         assert values(inequality(line), world) == tuple(Fraction(weight) * LEVEL / 2 for weight in weights)

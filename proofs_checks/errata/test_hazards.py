@@ -144,19 +144,21 @@ def test_an_independent_rank_can_be_too_small():
 @pytest.mark.parametrize("size", range(1, 7))
 def test_the_coupled_rank_is_never_too_small_and_is_independent_of_the_winner(size):
     """Each (winner, rank) spreads its mass evenly over an interval of U; each winner's intervals tile (0, 1)."""
-    for m in range(1, size + 1):
+    for errors in range(1, size + 1):
         orders = list(permutations(range(size)))
-        outcomes = Counter(next((i, rank) for rank, i in enumerate(order, 1) if i < m) for order in orders)
-        for winner in range(m):
+        outcomes = Counter(
+            next((i, rank) for rank, i in enumerate(order, 1) if i < errors) for order in orders
+        )
+        for winner in range(errors):
             top = 1
-            for rank in range(1, size - m + 2):
-                counts = {"errors": m, "alternatives": size, "rank": rank}
+            for rank in range(1, size - errors + 2):
+                counts = {"errors": errors, "alternatives": size, "rank": rank}
                 low, high = (coupled_uniform(**counts, spare=Fraction(end)) for end in (0, 1))
                 assert high == top
-                assert Fraction(outcomes[winner, rank], len(orders)) == (high - low) / m
+                assert Fraction(outcomes[winner, rank], len(orders)) == (high - low) / errors
                 top = low
                 for draw, extra in product((geometric_rank, exact_rank), range(3)):
-                    assert draw(errors=m, alternatives=size + extra, uniform=high - HALF**64) >= rank
+                    assert draw(errors=errors, alternatives=size + extra, uniform=high - HALF**64) >= rank
             assert top == 0
 
 
