@@ -1,80 +1,194 @@
-"""The audit's table and page report what really happened. Each case runs pytest on a toy registry."""
+"""The audit's table and page report what really happened. Whole runs are of pytest on a toy registry."""
 
 import re
 import shutil
+import textwrap
 from pathlib import Path
 
 import pytest
+import sympy
+from sympy import And, Eq, Implies, Sum, log, sqrt
 
-from microchoice_theory.claims import CLAIMS
-from proofs_checks.report.formulas import rendered
+from microchoice_theory.claim import Claim, Evidence
+from microchoice_theory.claims import CLAIMS, MAIN_RESULTS, REMARKS
+from microchoice_theory.notation import G_c, L, c, classifiers, delta, delta_o, j, m, mu, n, n_test
+from microchoice_theory.terms import P_z, SumOver, named, primitive
+from proofs_checks.report.formulas import Typesetter, abbreviations
+from proofs_checks.report.graph import WIDTH, arrows, box_width, positions
+from proofs_checks.report.links import linked_source
+from proofs_checks.report.outcomes import Check, Finding, Run
+from proofs_checks.report.sources import arithmetic
+from proofs_checks.report.table import one_screen
+from proofs_checks.report.tex import tex
 
 CHECKS = Path(__file__).parents[1] / "proofs_checks"
 
 CONFTEST = """
 import sympy
 import microchoice_theory.claims as registry
-from microchoice_theory.claim import Claim
+from microchoice_theory.claim import Claim, Remark
 
 pytest_plugins = ["proofs_checks.report.plugin"]
-x = sympy.Symbol("x")
+x, code = sympy.Symbol("x"), ("microchoice.search:least_true",)
 registry.CLAIMS = (
-    Claim(id="first", title="a <b>", place="s1", statement=x >= 0, code=("microchoice.search:least_true",)),
+    Claim(id="first", title="a <b>", place="s1", statement=x >= 0, code=code),
     Claim(id="second", title="c", place="s2", statement=x > 1, code=("microchoice.search:{code}",), uses=("first",)),
 )
+registry.REMARKS = (Remark(id="aside", title="d", place="s3", text="In words.", code=code, kind="hazard"),)
+registry.MAIN_RESULTS = ("first",)
 """
 TESTS = """
 import pytest
 from proofs_checks.support.marks import *
+from proofs_checks.support.statements import stated
 
 @checks("first", PROVED)
-def test_a():
-    assert 1 + 1 == 2
+@pytest.mark.parametrize("case", [1, 2])
+def test_a_sum_is_right(case):
+    assert stated("first").rhs == 0 and stated("second").rhs == 1
 
 @checks("{claim}", SIMULATED)
 def test_b():
     {body}
+
+@checks("aside", EXAMPLES)
+def test_c():
+    {aside}
 """
 
 
 @pytest.fixture
 def audit(pytester):
-    def run(*flags, code="least_true", claim="second", body="assert 2 > 1"):
+    def run(*flags, code="least_true", claim="second", body="stated('second')", aside="pass"):
         toy = pytester.mkpydir("proofs_checks")
         for folder in ("report", "support"):
             shutil.copytree(CHECKS / folder, toy / folder)
         shutil.copy(CHECKS / "test_registry.py", toy)
         pytester.makeconftest(CONFTEST.format(code=code))
-        (toy / "test_toy.py").write_text(TESTS.format(claim=claim, body=body))
+        (toy / "test_toy.py").write_text(TESTS.format(claim=claim, body=body, aside=aside))
         return pytester.runpytest_subprocess("proofs_checks", *flags)
 
     return run
 
 
+def test_a_run_ends_with_the_main_results_and_counts_no_remark(audit):
+    result = audit("-n", "1")
+    assert result.ret == 0
+    result.stdout.re_match_lines([r"first +s1 +proved symbolically +passed 2 of 2", "2 claims: 2 passed.$"])
+    result.stdout.no_re_match_line("second|aside")
+
+
 def test_a_failed_check_shows_as_failed_and_gives_no_evidence(audit, pytester):
-    result = audit("--audit-html", "audit.html", body="assert 1 > 2")
-    result.stdout.re_match_lines(
-        [r"first +s1 +proved symbolically +passed 1 of 1", r"second +s2 +FAILED 1 of 1"]
-    )
+    result = audit("-v", "--audit-html", "audit.html", body="assert 1 > 2")
+    result.stdout.re_match_lines([r"second +s2 +FAILED 1 of 1", "Hazards", "aside", "FAILED second: test_b"])
     page = (pytester.path / "audit.html").read_text()
-    assert all(
-        part in page for part in ("FAILED 1 of 1", '<img alt="x &gt; 1"', "<svg", "least_true", "a &lt;b&gt;")
-    )
-    assert not re.search(r'<script|<link|src="(?!data:)', page)
+    parts = ["FAILED 1 of 1", 'aria-label="&gt; 1"', "least_true", "a &lt;b&gt;", "In words."]
+    parts += ["passed 2 of 2 cases", "<b>read the statement", "did not read the statement", ">stated<"]
+    assert [part for part in parts if part not in page] == []
+    assert page.count("A sum is right") == 1
+    assert not re.search(r'<script|<link|src=|href="(?!#)', page)
 
 
-def test_every_real_formula_can_be_set():
-    statements = [s for claim in CLAIMS for s in (claim.statement, claim.printed) if s is not None]
-    assert all("<img" in rendered(statement) for statement in statements)
+def test_a_failed_remark_fails_the_run(audit):
+    result = audit(aside="assert 1 > 2")
+    assert result.ret == 1
+    result.stdout.fnmatch_lines(["FAILED remark aside: test_c", "2 claims: 2 passed. Remarks FAILED: 1."])
 
 
-@pytest.mark.parametrize("selection", [("-k", "second"), ("-m", "claim(id='second')")])
-def test_one_claim_can_be_selected(audit, selection):
+@pytest.mark.parametrize("selection", [("-k", "second or aside"), ("-m", "claim(id='second') or remark")])
+def test_claims_and_remarks_can_be_selected(audit, selection):
     result = audit(*selection)
     assert result.ret == 0
-    result.stdout.fnmatch_lines(["second*simulated*passed 1 of 1", "2 claims: 1 not run, 1 passed."])
+    result.stdout.fnmatch_lines(
+        ["second*simulated*passed 1 of 1", "aside*passed 1 of 1", "2 claims: 1 not run, 1 passed."]
+    )
 
 
 @pytest.mark.parametrize("fault", [{"claim": "first"}, {"code": "gone"}, {"body": "pytest.skip()"}], ids=str)
 def test_an_unchecked_claim_or_a_dead_link_fails_the_run(audit, fault):
     assert audit(**fault).ret == 1
+
+
+def finding(*checks, expected=None, **fields):
+    """A finding whose checks, each a grade and the formulas that it read, all passed."""
+    found = Finding(Claim(id="x", title="", place="", code=(), statement=n > 1, **fields), expected=expected)
+    for place, (grade, *read) in enumerate(checks):
+        found.record(Check(f"test_{place}", frozenset([grade]), "passed", frozenset(read)))
+    return found
+
+
+def test_a_proof_counts_only_if_it_read_the_statement():
+    assert finding([Evidence.PROVED, "statement"]).strongest == "proved symbolically"
+    assert finding([Evidence.PROVED], [Evidence.EXAMPLES, "statement"]).evidence == ["checked on examples"]
+
+
+def test_a_premise_and_a_citation_are_no_evidence_by_themselves():
+    assert finding([Evidence.PREMISE, "statement"], source="A book").evidence == []
+
+
+@pytest.mark.parametrize("outcome", ["passed", "failed"])
+def test_the_real_registry_ends_on_one_screen(outcome):
+    check = Check("test_" + "long" * 30, frozenset([Evidence.CROSS_CHECKED]), outcome, frozenset())
+    findings = [Finding(entry, {str(i): check for i in range(100)}) for entry in CLAIMS + REMARKS]
+    lines = one_screen(Run(findings, MAIN_RESULTS, []), 80)
+    assert len(lines) <= 33
+    assert max(map(len, lines)) <= 80
+    assert [line.split()[0] for line in lines[1 : len(MAIN_RESULTS) + 1]] == list(MAIN_RESULTS)
+
+
+def test_every_real_formula_can_be_set_and_no_name_in_it_has_two_meanings():
+    setter = Typesetter()
+    for claim in CLAIMS:
+        for formula in (claim.statement, claim.printed):
+            if formula is not None:
+                assert "<use" in setter.statement(formula), claim.id
+                names = [name.tex for name in abbreviations(formula)]
+                assert len(names) == len(set(names)), claim.id
+
+
+@pytest.mark.parametrize(
+    ("term", "written"),
+    [
+        (G_c(c, mu(c) * delta_o / 2), r"G_{{c}}({\mu({c})\delta_{o}/2})"),
+        (sqrt(log(1 / delta) / (2 * n)), r"\sqrt{\dfrac{\log(1/\delta)}{2n}}"),
+        (sqrt(2 * L / n), r"\sqrt{\dfrac{2L}{n}}"),
+        ((n + n_test) / n * sqrt(L / 2), r"\dfrac{n+n'}{n}\sqrt{L/2}"),
+        (1 - m / n - L, r"1-L-\dfrac{m}{n}"),
+        ((1 - delta) ** (m / (2 * n)), r"{(1-\delta)}^{m/(2n)}"),
+        (P_z(m >= 1, m <= n), r"\mathbf{P}_{\mathbf{z}}(m\geq1\midm\leqn)"),
+        (SumOver(mu(c) + 1, c, classifiers), r"\sum_{c\in\mathcal{C}}(\mu({c})+1)"),
+        (Sum(j, (j, 1, n)) ** 2, r"{\left(\sum_{j=1}^{n}j\right)}^{2}"),
+        (primitive("times", r"#1 \cdot #2")(m + 1, n), r"{(m+1)}\cdot{n}"),
+    ],
+    ids=str,
+)
+def test_a_term_is_written_as_in_the_paper(term, written):
+    assert re.sub(r"\\[, ]| ", "", tex(term)) == written
+
+
+def reading(statement):
+    """The words and the TeX that are shown, in order."""
+    found = re.findall(r'<i>([^<]+)|aria-label="([^"]*)', Typesetter().statement(statement))
+    return " ".join(word or text for word, text in found)
+
+
+def test_a_chain_reads_in_order_and_an_abbreviation_is_spelled_out():
+    a, b, d, x = sympy.symbols("a b d x")
+    z = named("z", a + 1)
+    assert reading(Implies(x >= 0, And(b <= a, Eq(z, d), d <= b))) == (
+        r"if x \geq 0 then z = d \leq b \leq a where z = a + 1"
+    )
+
+
+def test_code_opens_at_its_arithmetic():
+    source = (
+        'def f(\n    x,\n):\n    """Doubles."""\n    if x < 0:\n        raise ValueError\n    return 2 * x\n'
+    )
+    assert arithmetic(source) == "return 2 * x"
+    for link in {link for entry in CLAIMS + REMARKS for link in entry.code}:
+        assert not arithmetic(textwrap.dedent(linked_source(link))).startswith(("class ", "@", '"""')), link
+
+
+def test_the_graph_fits_its_width():
+    place = positions(arrows(CLAIMS + REMARKS, [claim.id for claim in CLAIMS]))
+    assert all(box_width(name) / 2 <= x <= WIDTH - box_width(name) / 2 for name, (x, _) in place.items())

@@ -1,46 +1,155 @@
-"""sympy statements as embedded SVG, which needs no script, no network and no font on the reader's machine."""
+"""A statement laid out over lines, and set as SVG, which needs no script, no network and no font."""
 
-import base64
-import io
-import re
 from html import escape
 
 import sympy
 from matplotlib.font_manager import FontProperties
-from matplotlib.mathtext import math_to_image
-from sympy.printing.latex import LatexPrinter
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
 
-NAMES = {"errors": "m", "log_inv_delta": "L", "n_test": "n'", "gap": "G", "rank": "r", "alternatives": "l"}
-NAMES |= {"untouched_rows": "u", "untouched_errors": "e", "restarts": "s"}
-NAMES |= {"q_typical": r"q_{\text{typical}}", "{x in z : x not in S}": r"\{x \in z : x \notin S\}"}
-FONT = FontProperties(size=15, math_fontfamily="cm")
+from microchoice_theory.terms import Exists, ForAll, Named, unfolded
+from proofs_checks.report.tex import SIGNS, tex
+
+FONT = FontProperties(size=text_to_path.FONT_SCALE, math_fontfamily="cm")
+PIXELS = 19 / text_to_path.FONT_SCALE
+"""The size on the page of one unit of a glyph's outline."""
+MARGIN = 8
+SHORT_CHAIN = 60
+"""A chain with no more characters of TeX than this keeps to one line."""
+COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
 
 
-class Printer(LatexPrinter):
-    """The part of LaTeX that matplotlib sets, which has no cases environment."""
+class Typesetter:
+    """Sets the formulas of one page. They share the outlines of their glyphs, which `outlines` writes once."""
 
-    def _print_Piecewise(self, cases):
-        *guarded, (otherwise, _) = cases.args
-        parts = [
-            rf"{self._print(value)} \text{{ if }} {self._print(condition)}" for value, condition in guarded
+    def __init__(self):
+        self.glyphs, self.numbers, self.pictures = {}, {}, {}
+
+    def statement(self, statement):
+        """The statement, and under it what each abbreviation stands for."""
+        meanings = [
+            ("and" if place else "where", self._line(f"{name.tex} =", tex(name.args[0])))
+            for place, name in enumerate(abbreviations(statement))
         ]
-        return rf"\left[{', '.join(parts)} \text{{, else }} {self._print(otherwise)}\right]"
+        return self._block(statement) + (f'<div class="where">{_rows(meanings)}</div>' if meanings else "")
+
+    def _block(self, term):
+        if isinstance(term, sympy.Implies):
+            return _rows([*self._parts("if", term.args[0]), *self._parts("then", term.args[1])])
+        if isinstance(term, sympy.Equivalent):
+            return _rows(("iff" if i else "", self._block(part)) for i, part in enumerate(term.args))
+        if isinstance(term, sympy.Or):
+            return _rows(("or" if i else "either", self._block(part)) for i, part in enumerate(term.args))
+        if isinstance(term, sympy.And | sympy.Tuple):
+            return _rows(self._parts("", term))
+        if isinstance(term, ForAll | Exists):
+            body, variable, domain = term.args
+            member = self._line(rf"{tex(variable)} \in {tex(domain)}:")
+            return _rows(
+                [("for all" if isinstance(term, ForAll) else "for some", member + self._block(body))]
+            )
+        return self._chain([term]) if term.is_Relational else self._line(tex(term))
+
+    def _parts(self, word, term):
+        """A row for each part of a conjunction, and one for each chain among them."""
+        parts = term.args if isinstance(term, sympy.And | sympy.Tuple) else [term]
+        groups = chains(parts) if isinstance(term, sympy.Tuple) else in_reading_order(chains(parts))
+        blocks = [self._chain(group) if len(group) > 1 else self._block(group[0]) for group in groups]
+        return [("and" if place else word, block) for place, block in enumerate(blocks)]
+
+    def _chain(self, lines):
+        start, steps = tex(lines[0].lhs), [f"{SIGNS[line.rel_op]} {tex(line.rhs)}" for line in lines]
+        if len(steps) == 1 or len("".join(steps)) <= SHORT_CHAIN:
+            return self._line(start, *steps)
+        return f'<div class="line">{self.picture(start)}<div>{"".join(map(self._line, steps))}</div></div>'
+
+    def _line(self, *pieces):
+        """A line that is too long for the page breaks between its pieces."""
+        return f'<div class="line">{"".join(map(self.picture, pieces))}</div>'
+
+    def picture(self, text):
+        if text not in self.pictures:
+            self.pictures[text] = self._drawn(text)
+        return self.pictures[text]
+
+    def _drawn(self, text):
+        width, height, depth = text_to_path.get_text_width_height_descent(f"${text}$", FONT, ismath=True)
+        placed, glyphs, rules = text_to_path.get_glyphs_mathtext(FONT, f"${text}$", self.glyphs)
+        self.glyphs |= glyphs
+        marks = [
+            f'<use href="#g{self.numbers.setdefault(glyph, len(self.numbers))}" '
+            f'transform="matrix({scale:.3g} 0 0 {scale:.3g} {x:.0f} {y:.0f})"/>'
+            for glyph, x, y, scale in placed
+        ]
+        marks += (f'<path d="{_outline(*rule)}"/>' for rule in rules)
+        width, height, depth = width + 2 * MARGIN, height + 2 * MARGIN, depth + MARGIN
+        return (
+            f'<span><svg role="img" aria-label="{escape(text)}" width="{width * PIXELS:.1f}" '
+            f'viewBox="{-MARGIN} {depth - height:.0f} {width:.0f} {height:.0f}" '
+            f'style="vertical-align:{-depth * PIXELS:.1f}px"><g transform="scale(1 -1)">{"".join(marks)}</g>'
+            "</svg></span>"
+        )
+
+    def outlines(self):
+        paths = (
+            f'<path id="g{i}" d="{_outline(*self.glyphs[glyph])}"/>' for glyph, i in self.numbers.items()
+        )
+        return f'<svg width="0" height="0" aria-hidden="true"><defs>{"".join(paths)}</defs></svg>'
 
 
-def rendered(statement):
-    """One line for each part of a conjunction or a tuple."""
-    parts = statement.args if isinstance(statement, sympy.And | sympy.Tuple) else [statement]
-    printer = Printer(
-        {"symbol_names": {s: NAMES[s.name] for s in statement.atoms(sympy.Symbol) if s.name in NAMES}}
+def _outline(vertices, codes):
+    segments = Path(vertices, codes).iter_segments(simplify=False) if len(vertices) else ()
+    return "".join(
+        COMMANDS[code] + " ".join(f"{x:.1f}" for x in points) if code in COMMANDS else "Z"
+        for points, code in segments
     )
-    return "".join(image(printer.doprint(part).replace(r"\limits", "")) for part in parts)
 
 
-def image(latex):
-    latex = re.sub(
-        r"\\left\(([\w ,]*)\\right\)", r"(\1)", latex
-    )  # Or brackets would shrink to one small letter.
-    svg = io.BytesIO()
-    math_to_image(f"${latex}$", svg, prop=FONT, format="svg")
-    address = f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
-    return f'<div><img alt="{escape(latex)}" src="{address}"></div>'
+def _rows(rows):
+    cells = "".join(f"<i>{word}</i><div>{block}</div>" for word, block in rows)
+    return f'<div class="rows">{cells}</div>'
+
+
+def abbreviations(statement):
+    """Each named term, before those that its definition uses."""
+    found = [part for part in sympy.postorder_traversal(statement) if isinstance(part, Named)]
+    return list(dict.fromkeys(found))[::-1]
+
+
+def chains(parts):
+    """Group the parts so that in each group a relation starts where the one before it ends."""
+    groups = [[part] for part in parts]
+    while link := next(((a, b) for a in groups for b in groups if a is not b and _continues(a, b)), None):
+        groups.remove(link[1])
+        link[0].extend(link[1])
+    return groups
+
+
+def _continues(first, second):
+    """A chain runs one way. Two relations that only share a number, or a defined symbol, are not one."""
+    if not all(line.is_Relational for line in first + second):
+        return False
+    joint, signs = first[-1].rhs, {line.rel_op[0] for line in first + second} - {"="}
+    defines = isinstance(second[0], sympy.Eq) and joint.is_Symbol
+    return (
+        unfolded(joint) == unfolded(second[0].lhs)
+        and signs in (set(), {"<"}, {">"})
+        and not (joint.is_number or defines)
+    )
+
+
+def in_reading_order(groups):
+    """sympy forgets the order of a conjunction. A part comes after those that define or conclude what it uses."""
+    waiting, ordered = sorted(groups, key=lambda group: isinstance(group[0], sympy.Implies)), []
+    while waiting:
+        ready = (b for b in waiting if not any(a is not b and _leads_to(a[0], b) for a in waiting))
+        ordered.append(next(ready, waiting[0]))
+        waiting.remove(ordered[-1])
+    return ordered
+
+
+def _leads_to(part, group):
+    if isinstance(part, sympy.Eq | sympy.Implies):
+        outcome = part.lhs if isinstance(part, sympy.Eq) else part.args[1]
+        return any(outcome in sympy.preorder_traversal(line) for line in group)
+    return False

@@ -1,43 +1,113 @@
-"""What a run found out about each claim."""
+"""What a run found out about each claim and remark."""
 
 from dataclasses import dataclass, field
 
-from microchoice_theory.claim import Claim, Evidence
+from microchoice_theory.claim import Claim, Entry, Evidence
+
+
+@dataclass(frozen=True)
+class Check:
+    """One run of one test, as it bears on one claim or remark."""
+
+    node: str
+    """pytest's id for it."""
+    grades: frozenset[Evidence]
+    outcome: str
+    read: frozenset[str]
+    """Which of the claim's formulas it read: "statement", "printed", both or neither."""
+
+    @property
+    def function(self):
+        """The id that the cases of a parametrised test share."""
+        return self.node.partition("[")[0]
+
+    @property
+    def evidence(self):
+        """The grades that count. A proof of something other than the claim's own statement does not."""
+        if self.outcome != "passed":
+            return frozenset()
+        return self.grades if "statement" in self.read else self.grades - {Evidence.PROVED}
 
 
 @dataclass
 class Finding:
-    """The checks of one claim that ran: for each pytest node id, its grade and its outcome."""
+    """The checks of one claim or remark that ran."""
 
-    claim: Claim
-    checks: dict = field(default_factory=dict)
+    entry: Entry
+    checks: dict[str, Check] = field(default_factory=dict)
+    expected: int | None = None
+    """How many checks it has, if all files of checks were collected."""
 
-    def record(self, node, grade, outcome):
+    def record(self, check):
         """A failure in any phase of a test stands."""
-        if self.checks.get(node, (grade, ""))[1] != "failed":
-            self.checks[node] = (grade, outcome)
+        if check.node not in self.checks or self.checks[check.node].outcome != "failed":
+            self.checks[check.node] = check
 
-    def count(self, outcome):
-        return sum(found == outcome for _, found in self.checks.values())
+    def having(self, outcome):
+        return [check for check in self.checks.values() if check.outcome == outcome]
+
+    @property
+    def is_claim(self):
+        return isinstance(self.entry, Claim)
+
+    @property
+    def fault(self):
+        """Why the entry fails, or "" if it does not."""
+        if failed := self.having("failed"):
+            return ", ".join(dict.fromkeys(check.function.rpartition("::")[2] for check in failed))
+        if not self.is_claim or not self.checks:
+            return ""
+        if not self.having("passed"):
+            return "every check was skipped"
+        return ""
 
     @property
     def status(self):
-        return next(
-            (outcome for outcome in ("failed", "passed", "skipped") if self.count(outcome)), "not run"
-        )
+        if self.fault:
+            return "failed"
+        return next((outcome for outcome in ("passed", "skipped") if self.having(outcome)), "not run")
 
     @property
     def result(self):
-        if self.status == "failed":
-            return f"FAILED {self.count('failed')} of {len(self.checks)}"
-        if self.status == "passed":
-            return f"passed {self.count('passed')} of {len(self.checks)}"
-        return self.status
+        if self.status in ("failed", "passed") and (count := len(self.having(self.status))):
+            return f"{'FAILED' if self.fault else 'passed'} {count} of {len(self.checks)}"
+        return "FAILED" if self.fault else self.status
 
     @property
     def evidence(self):
-        """The grades of the checks that passed, strongest first. A citation alone is not evidence."""
-        grades = {grade for grade, outcome in self.checks.values() if outcome == "passed"}
-        if grades and self.claim.source:
-            grades.add(Evidence.LITERATURE.value)
-        return [grade.value for grade in Evidence if grade.value in grades]
+        """The grades that count, strongest first. A citation or a use as a premise is nothing by itself."""
+        grades = {grade for check in self.checks.values() for grade in check.evidence}
+        if not self.is_claim or grades <= {Evidence.PREMISE}:
+            return []
+        if self.entry.source:
+            grades.add(Evidence.LITERATURE)
+        return [grade.value for grade in Evidence if grade in grades]
+
+    @property
+    def strongest(self):
+        """A claim that failed has none."""
+        return "" if self.fault else next(iter(self.evidence), "")
+
+
+@dataclass
+class Run:
+    """All that the terminal and the page report."""
+
+    findings: list[Finding]
+    main_ids: tuple[str, ...]
+    other_failures: list[str]
+    """The failed tests that are marked for no claim or remark."""
+
+    @property
+    def claims(self):
+        return [finding for finding in self.findings if finding.is_claim]
+
+    @property
+    def main_results(self):
+        return [finding for name in self.main_ids for finding in self.claims if finding.entry.id == name]
+
+    @property
+    def failed(self):
+        """The main results come first."""
+        failed = [finding for finding in self.findings if finding.fault]
+        return sorted(failed, key=lambda finding: finding.entry.id not in self.main_ids)

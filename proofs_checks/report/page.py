@@ -1,6 +1,9 @@
 """The audit as one offline page."""
 
+import re
 import textwrap
+from collections import defaultdict
+from functools import cache
 from html import escape
 from pathlib import Path
 
@@ -8,83 +11,162 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from proofs_checks.report.formulas import rendered
+from microchoice_theory.claim import Evidence
+from proofs_checks.report.formulas import Typesetter
 from proofs_checks.report.graph import graph
 from proofs_checks.report.links import linked_source
+from proofs_checks.report.sources import arithmetic, check_source
 from proofs_checks.report.table import CAVEAT, HEADINGS, tally
 
 TITLE = "Audit of Gat (2003) against microchoice"
-NOTATION = (
-    "n training rows, n′ ghost test rows, m training errors, L = ln(1/δ), G the gap that a PUB allows, "
-    "l the number of alternatives, r a rank in the order of precedence, u untouched rows, e their errors."
+GUIDE = (
+    "Each formula is printed from the statement that its checks read in this run. The notation is the paper's, "
+    "and log is the natural logarithm. The code, and some formulas, carry L = log(1/δ) in place of δ."
 )
+SUBSCRIPT = re.compile(r"(?<![A-Za-z_/`])([^\W\d_][\u0304′]?)_(\{[^{}]*\}|[^\W_]+\u0304?(?!\w))")
+LEXER, FORMATTER = PythonLexer(), HtmlFormatter()
 
 
-def page(findings, other_failures):
-    style = Path(__file__).with_suffix(".css").read_text() + HtmlFormatter().get_style_defs(".highlight")
-    groups = {heading: [f for f in findings if f.claim.kind == kind] for kind, heading in HEADINGS.items()}
-    alarm = other_failures or any(finding.status == "failed" for finding in findings)
+def page(run, root):
+    """``root`` is the folder from which pytest names the files of checks."""
+    style = Path(__file__).with_suffix(".css").read_text() + FORMATTER.get_style_defs(".highlight")
+    main, setter = run.main_results, Typesetter()
+    rest = [finding for finding in run.findings if finding not in main]
+    groups = {kind: found for kind in HEADINGS if (found := [f for f in rest if f.entry.kind == kind])}
+    headings = HEADINGS | {"paper": "The rest of the paper"}
+    contents = {"main": "Main results", "graph": "What rests on what"}
+    contents |= {kind: re.split(r":| \(", headings[kind])[0] for kind in groups}
     parts = [
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{TITLE}</title>',
         f'<meta name="viewport" content="width=device-width"><style>{style}</style><h1>{TITLE}</h1>',
-        f'<p class="{"alarm" if alarm else ""}"><b>{escape(tally(findings, other_failures))}</b> {CAVEAT}</p>',
-        *(f"<h2>{heading}</h2>{overview(group)}" for heading, group in groups.items()),
-        "<h2>What uses what</h2><p>A claim stands to the right of those that it uses; point at it to see them. "
-        f'Errata are dashed, and extensions have a blue border.</p><div class="graph">{graph(findings)}</div>',
-        f"<h2>Statements and code</h2><p>{NOTATION}</p>",
-        *(article(finding) for group in groups.values() for finding in group),
+        verdict(run),
+        f"<nav>{' · '.join(link(f'part-{part}', text) for part, text in contents.items())}</nav>",
+        f'<h2 id="part-main">Main results</h2>{overview(main)}',
+        '<h2 id="part-graph">What rests on what</h2><p>A result stands above those on which it rests.</p>',
+        graph(run.findings, main),
+        "<details><summary>The graph of all claims</summary><p>Point at a claim to see its lines. Errata and "
+        f"hazards are dashed, and extensions have a blue border.</p>{graph(run.findings, run.claims)}</details>",
+        f"<h2>The main results beside their code</h2><p>{GUIDE}</p>",
+        *(article(finding, setter, root) for finding in main),
     ]
-    return "\n".join(parts)
+    for kind, group in groups.items():
+        parts.append(f'<h2 id="part-{kind}">{headings[kind]}</h2>{overview(group)}')
+        parts += (article(finding, setter, root) for finding in group)
+    return "\n".join([*parts, setter.outlines()])
+
+
+def verdict(run):
+    failures = [f"{link(f.entry.id)}: {escape(f.fault)}" for f in run.failed]
+    failures += map(escape, run.other_failures)
+    listed = (
+        f'<ul class="alarm">{"".join(f"<li>FAILED {text}" for text in failures)}</ul>' if failures else ""
+    )
+    return f'<p><b class="{"alarm" if failures else ""}">{escape(tally(run))}</b> {CAVEAT}</p>{listed}'
 
 
 def overview(findings):
     rows = "".join(
-        f"<tr><td>{link(f.claim.id)}<td>{escape(f.claim.title)}<td>{escape(f.claim.place)}"
-        f"<td>{', '.join(f.evidence)}<td>{result(f)}"
+        f"<tr><td>{link(f.entry.id)}<td>{prose(f.entry.place)}<td>{prose(f.entry.title)}"
+        f"<td>{f.strongest if f.is_claim else '<i>a remark</i>'}<td>{result(f)}"
         for f in findings
     )
-    return f"<table><tr><th>Claim<th>Says<th>Place<th>Evidence<th>Result{rows}</table>"
+    head = "<tr><th>Claim<th>Place<th>Says<th>Strongest evidence<th>Result"
+    return f'<div class="overview"><table>{head}{rows}</table></div>'
 
 
-def article(finding):
-    claim = finding.claim
+def article(finding, setter, root):
+    entry = finding.entry
     facts = {
-        "Witness": escape(claim.witness),
-        "Assumes": escape(" ".join(claim.assumptions)),
-        "Uses": ", ".join(map(link, claim.uses)),
-        "Rests on": escape(claim.source),
+        "Witness": prose(entry.witness),
+        "Assumes": prose(" ".join(entry.assumptions)),
+        "Uses": ", ".join(map(link, entry.uses)),
+        "Rests on": escape(entry.source),
         "Evidence": ", ".join(finding.evidence),
+        "Fails": f'<span class="alarm">{escape(finding.fault)}</span>' if finding.fault else "",
     }
-    printed = ""
-    if claim.printed is not None:
-        printed = (
-            f'<b>As printed</b><div class="formula printed">{rendered(claim.printed)}</div><b>Repaired</b>'
-        )
-    checks = "".join(
-        f'<li><code>{escape(node)}</code>: {grade}, <span class="result {outcome}">{outcome}</span>'
-        for node, (grade, outcome) in finding.checks.items()
-    )
+    tests = defaultdict(list)
+    for check in finding.checks.values():
+        tests[check.function].append(check)
     return (
-        f'<article id="{claim.id}"><h3>{escape(claim.title)}</h3>'
-        f'<p><code>{claim.id}</code> · {escape(claim.place)} · {result(finding)}</p><div class="sides"><div>'
-        f'{printed}<div class="formula">{rendered(claim.statement)}</div>'
+        f'<article id="{entry.id}"><h3>{prose(entry.place)}: {prose(entry.title)}</h3>'
+        f"<p><code>{entry.id}</code> · {'' if finding.is_claim else 'a remark, not counted · '}{result(finding)}</p>"
+        f'<div class="sides"><div>{what_it_says(finding, setter)}'
         + "".join(f"<p><b>{name}:</b> {text}</p>" for name, text in facts.items() if text)
-        + f"<details><summary>Checks run: {len(finding.checks)}</summary><ul>{checks}</ul></details></div>"
-        f"<div>{''.join(source(code, shown=i == 0) for i, code in enumerate(claim.code))}</div></div></article>"
+        + f"</div><div>{''.join(code_pane(code, shown=i < 2) for i, code in enumerate(entry.code))}</div></div>"
+        + "".join(check_pane(cases, finding.is_claim, root) for _, cases in sorted(tests.items()))
+        + "</article>"
     )
 
 
-def source(code, *, shown):
+def what_it_says(finding, setter):
+    entry = finding.entry
+    if not finding.is_claim:
+        return f'<p class="remark">{prose(entry.text)}</p>'
+    statement = f'<div class="formula">{setter.statement(entry.statement)}</div>'
+    if entry.printed is None:
+        return statement
+    printed = f'<div class="formula printed">{setter.statement(entry.printed)}</div>'
+    return f"<b>As printed</b>{printed}<b>Repaired</b>{statement}"
+
+
+def code_pane(code, *, shown):
+    module, _, name = code.partition(":")
+    summary = f"<code><b>{name}</b></code> <small>{module}</small>"
     try:
-        body = highlight(textwrap.dedent(linked_source(code)), PythonLexer(), HtmlFormatter())
+        source = textwrap.dedent(linked_source(code))
     except (ImportError, AttributeError):
-        body, shown = '<p class="alarm">This code is gone.</p>', True
-    return f"<details{' open' if shown else ''}><summary><code>{code}</code></summary>{body}</details>"
+        return folded(summary, '<p class="alarm">This code is gone.</p>', shown=True)
+    whole = folded("<small>The whole source</small>", coloured(source))
+    return folded(summary, coloured(arithmetic(source)) + whole, shown=shown, kind="code")
 
 
-def link(claim):
-    return f'<a href="#{claim}">{claim}</a>'
+def check_pane(cases, of_claim, root):
+    """One test, with all its parametrised cases."""
+    file, name, *_ = cases[0].function.split("::")
+    failed = [case for case in cases if case.outcome == "failed"]
+    passed = [case for case in cases if case.outcome == "passed"]
+    outcome = "failed" if failed else "passed" if passed else "skipped"
+    count = f" {len(failed or passed or cases)} of {len(cases)} cases" if len(cases) > 1 else ""
+    read = {field for case in cases for field in case.read}
+    grades = [grade for grade in Evidence if any(grade in case.grades for case in cases)]
+    notes = [grade.value for grade in grades] + ([reading(read, grades)] if of_claim else [])
+    title = name.removeprefix("test_").replace("_", " ")
+    summary = (
+        f"{escape(title[:1].upper() + title[1:])} <small>{' · '.join(notes)} · "
+        f'<span class="result {outcome}">{outcome}{count}</span></small>'
+    )
+    own, drawn_on = check_source(root / file, name)
+    body = "".join(f'<p class="alarm">FAILED <code>{escape(case.node)}</code></p>' for case in failed)
+    body += f"<small><code>{escape(cases[0].function)}</code></small>{coloured(own)}"
+    body += folded("<small>What it uses from its file</small>", coloured(drawn_on)) if drawn_on else ""
+    return folded(summary, body, shown=bool(failed), kind="check")
+
+
+def reading(read, grades):
+    names = {"statement": "the statement", "printed": "the printed form"}
+    text = " and ".join(names[field] for field in names if field in read)
+    void = ", so it does not count as a proof" * (Evidence.PROVED in grades and "statement" not in read)
+    return (f"<b>read {text}</b>" if text else "did not read the statement") + void
+
+
+def prose(text):
+    """With G_WOR and t_{j+1} set as subscripts."""
+    return SUBSCRIPT.sub(lambda found: f"{found[1]}<sub>{found[2].strip('{}')}</sub>", escape(text))
+
+
+@cache
+def coloured(source):
+    return highlight(source, LEXER, FORMATTER)
+
+
+def folded(summary, body, *, shown=False, kind=""):
+    return f'<details class="{kind}"{" open" * shown}><summary>{summary}</summary>{body}</details>'
+
+
+def link(name, text=None):
+    return f'<a href="#{name}">{text or name}</a>'
 
 
 def result(finding):
-    return f'<span class="result {finding.status}">{finding.result}</span>'
+    text = "" if not finding.is_claim and not finding.checks else finding.result
+    return f'<span class="result {finding.status}">{text}</span>'

@@ -1,14 +1,17 @@
 """Hooks: tie checks to claims, collect their real outcomes, and report."""
 
+import shutil
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
 
-from proofs_checks.report.outcomes import Finding
-from proofs_checks.report.table import table_lines
+from microchoice_theory.claim import Evidence
+from proofs_checks.report.outcomes import Check, Finding, Run
+from proofs_checks.report.table import full_table, one_screen
 
-CHECKED = pytest.StashKey[set]()
-"""The claim ids that collected checks name, or None if only some files of checks were collected."""
+CHECKED = pytest.StashKey[Counter]()
+"""How many collected checks name each id, or None if only some files of checks were collected."""
 OUTSIDE_PUBS = pytest.StashKey[dict]()
 """The PUBs given with ``--pub``, by what was typed."""
 
@@ -45,21 +48,54 @@ def _load(spec):
         raise pytest.UsageError(f"--pub: {error}") from error
 
 
+def _grades(item):
+    """The grades for which a test is marked, by the id of the claim or remark."""
+    grades = defaultdict(list)
+    for mark in item.iter_markers():
+        if mark.name in ("claim", "remark"):
+            grades[mark.kwargs["id"]].append(mark.kwargs["evidence"].value)
+    return grades
+
+
+def _formulas_read():
+    """Imported late, so that a run without checks does not build the registry."""
+    from proofs_checks.support.statements import READ
+
+    return READ
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     """Runs before ``-k`` and ``-m`` deselect anything."""
-    checked = set()
+    checked = Counter()
     for item in items:
-        for mark in item.iter_markers("claim"):
-            checked.add(mark.kwargs["id"])
-            item.extra_keyword_matches.add(mark.kwargs["id"])
-            item.user_properties.append(("claim", (mark.kwargs["id"], mark.kwargs["evidence"].value)))
+        names = list(_grades(item))
+        checked.update(names)
+        item.extra_keyword_matches.update(names)
     files = set(Path(__file__).parents[1].rglob("test_*.py"))
-    complete = not any("::" in argument for argument in config.args) and all(
+    narrowed = config.getoption("lf", False) or any("::" in argument for argument in config.args)
+    complete = not narrowed and all(
         any(file.is_relative_to(config.invocation_params.dir.joinpath(arg).resolve()) for arg in config.args)
         for file in files
     )
     config.stash[CHECKED] = checked if complete else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    if _grades(item):
+        _formulas_read().clear()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """What a check was for and what it read travel with its report, from an xdist worker too."""
+    report = yield
+    checked = item.config.stash[CHECKED] or {}
+    for name, grades in _grades(item).items():
+        read = [field for claim, field in _formulas_read() if claim == name]
+        report.user_properties.append(("claim", (name, checked.get(name), grades, read)))
+    return report
 
 
 class Audit:
@@ -68,26 +104,30 @@ class Audit:
 
     def pytest_runtest_logreport(self, report):
         if report.when == "call" or not report.passed:
-            claims = (value for name, value in report.user_properties if name == "claim")
-            self.records.extend((claim, report.nodeid, grade, report.outcome) for claim, grade in claims)
-            self.pub_reports.update(value for name, value in report.user_properties if name == "pub")
+            for name, expected, grades, read in (v for key, v in report.user_properties if key == "claim"):
+                check = Check(
+                    report.nodeid, frozenset(map(Evidence, grades)), report.outcome, frozenset(read)
+                )
+                self.records.append((name, expected, check))
+            self.pub_reports.update(value for key, value in report.user_properties if key == "pub")
 
-    def findings(self):
-        from microchoice_theory.claims import CLAIMS
+    def run(self, other_failures):
+        from microchoice_theory.claims import CLAIMS, MAIN_RESULTS, REMARKS
 
-        found = {claim.id: Finding(claim) for claim in CLAIMS}
-        for claim, *check in self.records:
-            if claim in found:  # test_registry.py fails on an id that is not.
-                found[claim].record(*check)
-        return list(found.values())
+        found = {entry.id: Finding(entry) for entry in (*CLAIMS, *REMARKS)}
+        for name, expected, check in self.records:
+            if name in found:  # test_registry.py fails on an id that is not.
+                found[name].record(check)
+                found[name].expected = expected
+        return Run(list(found.values()), MAIN_RESULTS, other_failures)
 
     def pytest_sessionfinish(self, session):
-        """A claim all of whose checks were skipped has no check."""
-        if self.records and not session.exitstatus and any(f.status == "skipped" for f in self.findings()):
+        """A claim can fail though none of its checks did."""
+        if self.records and not session.exitstatus and self.run([]).failed:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_terminal_summary(self, terminalreporter):
+    def pytest_terminal_summary(self, terminalreporter, config):
         result = yield
         others = [
             report.nodeid
@@ -96,10 +136,12 @@ class Audit:
             if "claim" not in dict(getattr(report, "user_properties", []))
         ]
         if self.records:
+            in_full = config.option.verbose > 0 or config.option.keyword or config.option.markexpr
+            width = max(80, shutil.get_terminal_size((100, 24)).columns)
             terminalreporter.section("audit of Gat (2003)")
-            for line in table_lines(self.findings(), others):
+            for line in (full_table if in_full else one_screen)(self.run(others), width):
                 terminalreporter.line(line)
-        for spec in terminalreporter.config.stash[OUTSIDE_PUBS]:
+        for spec in config.stash[OUTSIDE_PUBS]:
             terminalreporter.section(f"--pub {spec}")
             terminalreporter.line(
                 self.pub_reports.get(spec, "Not checked: test_battery.py did not run on it.")
@@ -107,6 +149,6 @@ class Audit:
         if self.page:
             from proofs_checks.report.page import page
 
-            self.page.write_text(page(self.findings(), others), encoding="utf-8")
+            self.page.write_text(page(self.run(others), config.rootpath), encoding="utf-8")
             terminalreporter.line(f"Wrote {self.page}")
         return result

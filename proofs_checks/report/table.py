@@ -1,7 +1,7 @@
-"""The table that ends a run."""
+"""What ends a run: one screen on the main results, or the full table."""
 
 import io
-import shutil
+import textwrap
 from collections import Counter
 
 from rich.console import Console
@@ -10,29 +10,66 @@ from rich.table import Table
 HEADINGS = {
     "paper": "The paper",
     "erratum": "Errata (passed: the printed form fails on a witness, and the repair holds)",
+    "hazard": "Hazards: gaps in the paper, and traps for an implementer",
     "extension": "Extensions, beyond the paper",
 }
-CAVEAT = 'Only "proved symbolically" covers all cases. docs/evidence.md says what is not proved.'
+CAVEAT = 'Only "proved symbolically" covers all cases. docs/evidence.md says what is left.'
+MORE = "-v lists every claim, -k ID runs one, and --audit-html FILE shows the formulas."
+FAILURES_ON_A_SCREEN = 6
 
 
-def tally(findings, other_failures):
-    counts = Counter(finding.status for finding in findings)
-    text = f"{len(findings)} claims: {', '.join(f'{count} {status}' for status, count in counts.items())}."
-    return text + (f" Other checks FAILED: {', '.join(other_failures)}." if other_failures else "")
+def tally(run):
+    """Remarks are not counted, unless they fail."""
+    counts = Counter(finding.status for finding in run.claims)
+    text = f"{len(run.claims)} claims: {', '.join(f'{count} {status}' for status, count in counts.items())}."
+    beside = {"Remarks": sum(not f.is_claim for f in run.failed), "Other checks": len(run.other_failures)}
+    return text + "".join(f" {name} FAILED: {count}." for name, count in beside.items() if count)
 
 
-def table_lines(findings, other_failures):
-    width = max(100, shutil.get_terminal_size((150, 24)).columns)
-    console = Console(file=io.StringIO(), width=width, markup=False, color_system=None)
+def one_screen(run, width):
+    rows = [(f.entry.id, f.entry.place, f.strongest, f.result) for f in run.main_results if f.checks]
+    failures = [line if len(line) <= width else f"{line[: width - 1]}…" for line in _failures(run)]
+    if len(failures) > FAILURES_ON_A_SCREEN:
+        shown = FAILURES_ON_A_SCREEN - 1
+        failures[shown:] = [f"… and {len(failures) - shown} more failures."]
+    table = _table(("main result", "place", "strongest evidence", "result"), rows, width, wrap=False)
+    return [*table, *failures, tally(run), CAVEAT, MORE]
+
+
+def full_table(run, width):
+    lines = []
     for kind, heading in HEADINGS.items():
-        table = Table("claim", "place", "evidence", "result", box=None, pad_edge=False)
-        table.columns[0].no_wrap = table.columns[3].no_wrap = True
-        for finding in findings:
-            if finding.claim.kind == kind and finding.checks:
-                table.add_row(
-                    finding.claim.id, finding.claim.place, ", ".join(finding.evidence), finding.result
-                )
-        if table.row_count:
-            console.print(heading, table, "", sep="\n")
-    lines = [line.rstrip() for line in console.file.getvalue().splitlines()]
-    return [*lines, tally(findings, other_failures), CAVEAT]
+        rows = [
+            (f.entry.id, f.entry.place, ", ".join(f.evidence) if f.is_claim else "(a remark)", f.result)
+            for f in run.findings
+            if f.entry.kind == kind and f.checks
+        ]
+        if rows:
+            lines += [heading, *_table(("claim", "place", "evidence", "result"), rows, width, wrap=True)]
+    for failure in _failures(run):
+        lines += textwrap.wrap(failure, width, subsequent_indent="    ", break_long_words=False)
+    return [*lines, tally(run), CAVEAT]
+
+
+def _failures(run):
+    return [
+        *(f"FAILED {'' if f.is_claim else 'remark '}{f.entry.id}: {f.fault}" for f in run.failed),
+        *(f"FAILED {node}" for node in run.other_failures),
+    ]
+
+
+def _table(columns, rows, width, *, wrap):
+    """Where a row must keep to one line, its place is cut short."""
+    if not rows:
+        return []
+    table = Table(*columns, box=None, pad_edge=False)
+    for column in table.columns:
+        column.no_wrap = not wrap or column.header in (columns[0], columns[-1])
+    if not wrap:
+        widths = [max(map(len, cells)) + 2 for cells in zip(columns, *rows, strict=True)]
+        table.columns[1].max_width = width - sum(widths) + widths[1]
+    for row in rows:
+        table.add_row(*row)
+    console = Console(file=io.StringIO(), width=width, markup=False, color_system=None)
+    console.print(table, "", sep="\n")
+    return [line.rstrip() for line in console.file.getvalue().splitlines()]

@@ -1,0 +1,283 @@
+"""A term in the paper's notation, in the part of TeX that matplotlib sets.
+
+sympy keeps sums and products in an order of its own, and splits √(a/2) into √2·√a/2. This puts them back as one
+would write them. It only regroups: nothing is simplified or evaluated.
+"""
+
+import re
+
+import sympy
+from sympy.printing.latex import LatexPrinter
+
+from microchoice_theory import terms
+
+SIGNS = {"==": "=", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "<": "<", ">": ">"}
+CONNECTIVES = {
+    sympy.And: r"\ \text{ and }\ ",
+    sympy.Or: r"\ \text{ or }\ ",
+    sympy.Implies: r"\ \Rightarrow\ ",
+    sympy.Equivalent: r"\ \Leftrightarrow\ ",
+}
+OPERATORS = (terms.Binder, sympy.Sum, sympy.Product, sympy.Limit, sympy.Integral, sympy.Derivative)
+"""Each reaches as far to its right as the product in which it stands."""
+TALL = re.compile(r"\\(dfrac|frac|genfrac|binom|sum|prod|bigcup|int|left)(?![a-z])")
+
+
+def tex(term):
+    return Printer()._print(term)
+
+
+def bracketed(text, left="(", right=")"):
+    """Brackets that grow would also shrink, round one small letter."""
+    return rf"\left{left} {text}\right{right} " if TALL.search(text) else f"{left} {text}{right} "
+
+
+class Printer(LatexPrinter):
+    """``flat`` is for indices, exponents and arguments, where a fraction is written with a slash."""
+
+    def __init__(self, *, flat=False):
+        super().__init__()
+        self.flat = flat
+
+    def _print(self, term, **options):
+        if isinstance(term, terms.Named):
+            return term.tex
+        if isinstance(term, terms.Average):
+            return term.tex + bracketed(r"\ \mid\ ".join(map(self._print, term.args)))
+        if isinstance(term, terms.Binder):
+            return self._binder(term)
+        if isinstance(term, sympy.Function) and hasattr(term, "tex"):
+            return self._template(term)
+        if isinstance(term, sympy.Symbol) and term in terms.TEX:
+            return terms.TEX[term]
+        if type(term) in CONNECTIVES:
+            return CONNECTIVES[type(term)].join(map(self._clause, term.args))
+        return super()._print(term, **options)
+
+    def _clause(self, term):
+        text = self._print(term)
+        return bracketed(text, "[", "]") if isinstance(term, (*CONNECTIVES, terms.Binder)) else text
+
+    def _template(self, term):
+        def argument(place):
+            part = term.args[int(place[1]) - 1]
+            before, after = term.tex[: place.start()].rstrip("\\ "), term.tex[place.end() :].lstrip("\\ ")
+            enclosed = before.endswith((*"({[|,;", "mid")) and after.startswith((*")}]|,;", "mid", "right"))
+            text = FLAT._print(part)
+            return f"{{{text if enclosed or _is_closed(part) else bracketed(text)}}}"
+
+        return re.sub(r"#(\d)", argument, term.tex)
+
+    def _binder(self, term):
+        body, variable, domain = term.args
+        member = rf"{FLAT._print(variable)} \in {FLAT._print(domain)}"
+        if isinstance(term, terms.Where):
+            return bracketed(rf"{member} : {self._print(body)}", r"\{", r"\}")
+        if isinstance(term, terms.Exists | terms.ForAll):
+            return rf"{term.tex}\, {member} :\ {self._print(body)}"
+        if isinstance(domain, terms.Span) and isinstance(term, terms.SumOver | terms.Union):
+            return self._indexed(term.tex, body, [(variable, *domain.args)])
+        return rf"{term.tex}_{{{member}}}\, {self._operand(body)}"
+
+    def _indexed(self, sign, body, limits):
+        ranges = (map(FLAT._print, limit) for limit in reversed(limits))
+        return "".join(rf"{sign}_{{{i} = {a}}}^{{{b}}}\, " for i, a, b in ranges) + self._operand(body)
+
+    def _operand(self, term):
+        text = self._print(term)
+        return bracketed(text) if term.is_Add or text.startswith("-") else text
+
+    def _print_Sum(self, term):
+        return self._indexed(r"\sum", term.function, term.limits)
+
+    def _print_Product(self, term):
+        return self._indexed(r"\prod", term.function, term.limits)
+
+    def _print_Limit(self, term):
+        body, variable, point, side = term.args
+        side = "" if point.is_infinite or str(side) == "+-" else f"^{{{side}}}"
+        return rf"\lim_{{{FLAT._print(variable)} \to {FLAT._print(point)}{side}}}\, {self._operand(body)}"
+
+    def _print_Derivative(self, term):
+        signs = "".join(rf"\dfrac{{\partial}}{{\partial {self._print(x)}}}\, " for x in term.variables)
+        return signs + self._operand(term.expr)
+
+    def _print_Relational(self, term):
+        return f"{self._print(term.lhs)} {SIGNS[term.rel_op]} {self._print(term.rhs)}"
+
+    def _print_Not(self, term):
+        return r"\text{not }" + bracketed(self._print(term.args[0]), "[", "]")
+
+    def _print_Piecewise(self, term):
+        cases = (
+            self._print(value)
+            + (r"\ \text{ otherwise}" if guard is sympy.true else rf"\ \text{{ if }}\ {self._print(guard)}")
+            for value, guard in term.args
+        )
+        return bracketed(r";\ \ ".join(cases), r"\{", r"\}")
+
+    def _print_Function(self, term):
+        return rf"\mathrm{{{type(term).__name__}}}".replace("_", r"\_") + self._arguments(term.args)
+
+    def _arguments(self, arguments):
+        return bracketed(r",\ ".join(map(self._print, arguments)))
+
+    def _print_Min(self, term):
+        return r"\mathrm{min}" + self._arguments(term.args)
+
+    def _print_Max(self, term):
+        return r"\mathrm{max}" + self._arguments(term.args)
+
+    def _print_log(self, term):
+        (argument,) = term.args
+        if argument.is_Atom or isinstance(argument, terms.Named):
+            return rf"\log\, {self._print(argument)}"
+        return r"\log" + bracketed((FLAT if _size(argument) <= 6 else self)._print(argument))
+
+    def _print_ExpBase(self, term):
+        (argument,) = term.args
+        if _size(argument) <= 6:
+            return f"e^{{{FLAT._print(argument)}}}"
+        return r"\exp" + bracketed(self._print(argument))
+
+    def _print_floor(self, term):
+        return bracketed(self._print(term.args[0]), r"\lfloor", r"\rfloor")
+
+    def _print_ceiling(self, term):
+        return bracketed(self._print(term.args[0]), r"\lceil", r"\rceil")
+
+    def _print_Abs(self, term):
+        return bracketed(self._print(term.args[0]), "|", "|")
+
+    def _print_binomial(self, term):
+        return r"\genfrac{(}{)}{0}{0}" + "".join(f"{{{self._print(part)}}}" for part in term.args)
+
+    def _print_Rational(self, term):
+        return str(term)
+
+    def _print_Add(self, term):
+        if _factors(term)[0] != 1:
+            return self._print_Mul(term)
+        first, *rest = map(self._print, sorted(term.args, key=_place_in_sum))
+        return first + "".join(f" {text}" if text.startswith("-") else f" + {text}" for text in rest)
+
+    def _print_Pow(self, term):
+        base, exponent = term.args
+        if exponent == sympy.S.Half:
+            return rf"\sqrt{{{self._print(base)}}}"
+        if exponent.is_Rational and exponent < 0:
+            return self._print_Mul(term)
+        text = self._print(base)
+        return f"{{{text if _is_closed(base) else bracketed(text)}}}^{{{FLAT._print(exponent)}}}"
+
+    def _print_Mul(self, term):
+        number, factors = _factors(term)
+        number, root, factors = _gather_roots(number, factors)
+        above, below = _above_and_below(abs(number), factors)
+        sign = "-" if number < 0 else ""
+        last = [factor for factor in above if isinstance(factor, OPERATORS)] if below else []
+        above = [factor for factor in above if factor not in last]
+        tail = [rf"\sqrt{{{self._fraction(*root)}}}"] if root else []
+        tail += [self._product(last)] if last else []
+        head = [self._fraction(above, below, followed=bool(tail))] if above or below or not tail else []
+        return sign + r"\,".join(head + tail)
+
+    def _fraction(self, above, below, *, followed=False):
+        if not below:
+            return self._product(above, followed=followed)
+        halved = all(f.is_Integer for f in below) and all(map(_is_closed, above)) and not followed
+        if not (self.flat or (halved and not TALL.search(self._product(above)))):
+            upper, lower = (self._print(s[0]) if len(s) == 1 else self._product(s) for s in (above, below))
+            if r"\sqrt" in upper and any(factor.is_Add for factor in above) and not TALL.search(lower):
+                return rf"\dfrac{{1}}{{{lower}}}\,{self._product(above, followed=followed)}"
+            return rf"\dfrac{{{upper}}}{{{lower}}}"
+        lower = self._product(below)
+        text = f"{self._product(above, followed=True)}/{bracketed(lower) if len(below) > 1 else lower}"
+        return bracketed(text) if followed else text
+
+    def _product(self, factors, *, followed=False):
+        factors = sorted(factors, key=_place_in_product)
+        texts = []
+        for place, factor in enumerate(factors, 1):
+            reaches = isinstance(factor, (*OPERATORS, sympy.log)) and (followed or place < len(factors))
+            text = bracketed(self._print(factor)) if reaches else self._operand(factor)
+            texts.append(rf"\cdot {text}" if texts and re.match(r"\{?\d", text) else text)
+        return r"\,".join(texts) or "1"
+
+
+FLAT = Printer(flat=True)
+
+
+def _size(term):
+    """How many parts of a term are shown."""
+    return 1 if isinstance(term, terms.Named) else 1 + sum(map(_size, term.args))
+
+
+def _is_closed(term):
+    """Whether it can take an exponent with no brackets."""
+    if term.is_Number:
+        return bool(term.is_Integer and term >= 0)
+    if isinstance(term, terms.Named):
+        return not re.search(r"[-+/]", re.sub(r"\{[^{}]*\}|\(.*\)", "", term.tex))
+    return term.is_Atom or (term.is_Function and not isinstance(term, sympy.exp | sympy.log))
+
+
+def _factors(term):
+    """The rational coefficient and the other factors, with any product among them opened."""
+    if term.is_Rational:
+        return term, []
+    if term.is_Add:  # sympy multiplies 4(n + n′) out.
+        numbers, rests = zip(*(part.as_coeff_Mul(rational=True) for part in term.args), strict=True)
+        if len(set(map(abs, numbers))) == 1 and (shared := abs(numbers[0])) != 1:
+            signed = (rest if number > 0 else -rest for number, rest in zip(numbers, rests, strict=True))
+            return shared, [sympy.Add(*signed, evaluate=False)]
+    if not term.is_Mul:
+        return sympy.S.One, [term]
+    parts = [_factors(part) for part in term.args]
+    return sympy.prod(number for number, _ in parts), [factor for _, found in parts for factor in found]
+
+
+def _above_and_below(number, factors):
+    above, below = ([sympy.Integer(k)] if k != 1 else [] for k in (number.p, number.q))
+    for factor in factors:
+        if factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+            below.append(
+                factor.base if factor.exp == -1 else sympy.Pow(factor.base, -factor.exp, evaluate=False)
+            )
+        else:
+            above.append(factor)
+    return above, below
+
+
+def _gather_roots(number, factors):
+    """Put a product's square roots under one sign. Returns the coefficient, the root's two sides, and the rest."""
+    roots = [factor for factor in factors if factor.is_Pow and factor.exp in (sympy.S.Half, -sympy.S.Half)]
+    if len(roots) < 2:
+        return number, None, factors
+    inner, inside = sympy.S.One, []
+    for root in roots:
+        if root.base.is_Integer and root.exp > 0:
+            shared = sympy.gcd(root.base, number.q)
+            number, inner = number * shared, inner * root.base / shared**2
+        else:
+            inside.append(root.base if root.exp > 0 else sympy.Pow(root.base, -1, evaluate=False))
+    return number, _above_and_below(inner, inside), [factor for factor in factors if factor not in roots]
+
+
+def _place_in_sum(term):
+    """What is added comes before what is taken away, the short before the long, and 1 or 1/n′ last."""
+    number, factors = _factors(term)
+    constant = not _above_and_below(sympy.S.One, factors)[0]
+    return bool(number < 0), constant, _size(term), FLAT._print(term)
+
+
+def _place_in_product(factor):
+    """As in 4(n + n′)B̄, μ(c)δ and t·∏q."""
+    text = FLAT._print(factor)
+    if factor.is_Symbol and text.startswith(r"\delta"):
+        return 4, text
+    if factor.is_Pow and factor.exp.is_Integer:
+        return _place_in_product(factor.base)
+    ranks = {sympy.Number: 0, sympy.Symbol: 1, sympy.Add: 3, terms.Named: 4, sympy.Pow: 5, sympy.exp: 5}
+    ranks |= {sympy.log: 6, OPERATORS: 7}
+    return next((rank for kind, rank in ranks.items() if isinstance(factor, kind)), 2), text
