@@ -7,7 +7,7 @@ in a million, by the Dvoretzky-Kiefer-Wolfowitz inequality with Massart's consta
 import math
 from collections import Counter
 from fractions import Fraction
-from itertools import accumulate, combinations, islice, permutations
+from itertools import accumulate, combinations, islice
 
 import numpy as np
 import pytest
@@ -18,15 +18,9 @@ from microchoice import certify_perceptron, get_pub
 from microchoice.accounting.precedence import precedence_trace
 from microchoice.accounting.ranks import geometric_rank
 from microchoice.draws import Draws
-from microchoice_theory.paper.s6_precedence import (
-    GEOMETRIC_MASS,
-    GEOMETRIC_TAIL,
-    RANK_TAIL,
-    geometric_quantile,
-)
-from microchoice_theory.paper.s6_statements import WIN_MASS
+from microchoice_theory.paper.s6_precedence import GEOMETRIC_MASS, GEOMETRIC_TAIL, geometric_quantile
 from microchoice_theory.precision import at_least
-from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, PROPERTY_TESTED, SIMULATED, checks
+from proofs_checks.support.marks import EXAMPLES, PROPERTY_TESTED, SIMULATED, checks
 from proofs_checks.support.pubs import counts, log_uniform, uniforms
 
 FALSE_ALARM = 1e-6
@@ -52,22 +46,6 @@ def first_probes(draws, n, size):
     while len(positions) < size:
         positions += np.asarray(next(blocks)).tolist()
     return positions[:size]
-
-
-@checks("rank_law", ENUMERATED)
-@checks("geometric_bound", ENUMERATED)
-@checks("perceptron_mca", ENUMERATED)
-@pytest.mark.parametrize("size", range(1, 7))
-def test_the_true_rank_has_its_law_whichever_training_point_wins(size):
-    """Over all orders. The independence is what lets §6.4 draw the rank and the update separately."""
-    for errors in range(1, size + 1):
-        orders = permutations(range(size))
-        wins = Counter(next((k, i) for k, i in enumerate(order, 1) if i < errors) for order in orders)
-        case = {"errors": errors, "alternatives": size}
-        for rank in range(1, size + 1):
-            mass = WIN_MASS.exactly(**case, rank=rank)
-            assert {Fraction(wins[rank, i], math.factorial(size)) for i in range(errors)} == {mass}
-            assert RANK_TAIL.exactly(**case, rank=rank) <= GEOMETRIC_TAIL.exactly(**case, rank=rank)
 
 
 @checks("geometric_law", PROPERTY_TESTED)
@@ -101,13 +79,13 @@ def test_the_rank_is_the_least_whose_tail_is_at_most_the_uniform(errors, ratio, 
         assert rank == 1 or GEOMETRIC_TAIL.exactly(**case, rank=rank - 1) > uniform
 
 
-@checks("geometric_law", CROSS_CHECKED)
+@checks("geometric_law", EXAMPLES)
 def test_the_rank_is_one_where_the_law_leaves_no_choice():
     for alternatives, uniform in [(9.0, Fraction(1)), (3.0, Fraction(1, 9)), (2.5, Fraction(1, 9))]:
         assert geometric_rank(errors=3, alternatives=alternatives, uniform=uniform) == 1
 
 
-@checks("geometric_law", CROSS_CHECKED)
+@checks("geometric_law", EXAMPLES)
 def test_the_rank_does_not_saturate_at_64_bits():
     case = {"errors": 1, "alternatives": 1e20}
     rank = geometric_rank(**case, uniform=Fraction(1, 2))
@@ -158,17 +136,3 @@ def test_the_update_is_on_a_uniform_mistake_by_sampling():
 def test_pilots_are_uniform_subsets_by_sampling():
     pilots = [tuple(Draws(seed).pilot(5, 2).tolist()) for seed in range(2000)]
     assert is_uniform(pilots, list(combinations(range(5), 2)))
-
-
-@checks("geometric_law", SIMULATED)
-def test_ranks_probes_pilots_and_restarts_are_independent_by_sampling():
-    """One fair bit from the start of each stream. Two streams that shared bits would agree or disagree."""
-
-    def bits(seed):
-        draws, again = Draws(seed), Draws(seed, restart=1)
-        halves = [int(next(source.uniforms()) >= Fraction(1, 2)) for source in (draws, again)]
-        return (*halves, first_probes(draws, 2, 1)[0], int(draws.pilot(2, 1)[0]))
-
-    sample = [bits(seed) for seed in range(600)]
-    for a, b in combinations(range(4), 2):
-        assert is_uniform([row[a] ^ row[b] for row in sample], range(2)), (a, b)

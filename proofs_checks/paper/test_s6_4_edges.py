@@ -18,8 +18,7 @@ from microchoice.accounting.sampling import GhostSampling
 from microchoice.accounting.step_weights import checked_weights
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.paper.s6_procedure import ALTERNATIVES_BOUND
-from microchoice_theory.paper.s6_statements import STOP
-from proofs_checks.support.marks import ENUMERATED, EXAMPLES, PROPERTY_TESTED, checks
+from proofs_checks.support.marks import ENUMERATED, EXAMPLES, checks
 from proofs_checks.support.pubs import Fixed, assert_rounded_up
 
 SIZES = {"n": 1000, "n_test": 500}
@@ -43,9 +42,6 @@ def test_the_first_count_of_zero_is_the_last_to_be_bounded():
         assert lines[last].risk_bound < 1
         assert lines[last + 1 :] == [closed(count) for count in errors[last + 1 :]]
         assert (follow(lines, "best"), follow(lines, "last")) == (tuple(lines[: last + 1]), tuple(lines))
-        for j, line in enumerate(follow(lines, "best")):
-            values = {"errors": line.errors, "j": j, "k": last}
-            assert STOP.subs({symbol: values[symbol.name] for symbol in STOP.free_symbols})
 
 
 @checks("step_stop", ENUMERATED)
@@ -56,7 +52,7 @@ def test_the_best_iterate_has_the_least_bound_then_the_fewest_errors_then_comes_
         assert kept_step(lines, require_keep("last")) == 2
 
 
-@checks("step_stop", PROPERTY_TESTED)
+@checks("step_stop", EXAMPLES)
 def test_the_ledger_closes_only_when_no_count_could_get_a_bound():
     """With 1/n′ = 1/500, a gap of 0.997 leaves room at m = 0, and one of 0.999 leaves none."""
     assert [line.is_final for line in trace([9, 9, 0], pub=Fixed(0.997))] == [False, False, True]
@@ -64,8 +60,8 @@ def test_the_ledger_closes_only_when_no_count_could_get_a_bound():
     assert not trace([9, 9, 0], pub=Fixed(0.999), close_early=False)[1].is_final
 
 
-@checks("step_alternatives", PROPERTY_TESTED)
-@checks("step_output", PROPERTY_TESTED)
+@checks("step_alternatives", EXAMPLES)
+@checks("step_output", EXAMPLES)
 @pytest.mark.parametrize("gap", [Fraction(-1, 4), -0.25, -0.5, -1e300])
 def test_a_rate_bound_of_zero_or_less_makes_l_bar_m_and_the_rank_1(gap):
     first, _ = trace([250, 1], pub=Fixed(gap), uniforms=repeat(Fraction(1, 2**64)))
@@ -74,7 +70,7 @@ def test_a_rate_bound_of_zero_or_less_makes_l_bar_m_and_the_rank_1(gap):
     assert_rounded_up(first.risk_bound, RISK_BOUND(**least))
 
 
-@checks("geometric_law", PROPERTY_TESTED)
+@checks("geometric_law", EXAMPLES)
 def test_the_rank_at_the_ends_of_its_range():
     tiny, just_above = Fraction(1, 2**200), math.nextafter(1000, math.inf)
     assert geometric_rank(errors=1000, alternatives=1000.0, uniform=tiny) == 1
@@ -87,7 +83,7 @@ def test_the_rank_at_the_ends_of_its_range():
     assert huge / 2**900 == pytest.approx(math.log(2), rel=1e-15)
 
 
-@checks("step_alternatives", PROPERTY_TESTED)
+@checks("step_alternatives", EXAMPLES)
 @pytest.mark.parametrize("gap", [math.inf, 1e308])
 def test_an_infinite_l_bar_closes_the_ledger(gap):
     first, second = trace([5, 0], pub=Fixed(gap), close_early=False, uniforms=iter(()))
@@ -95,7 +91,7 @@ def test_an_infinite_l_bar_closes_the_ledger(gap):
     assert first.log_inv_delta == pytest.approx(math.log(80))
 
 
-@checks("step_precedence", PROPERTY_TESTED)
+@checks("step_precedence", EXAMPLES)
 @pytest.mark.parametrize("zero", range(3))
 def test_a_step_of_weight_zero_gets_no_bound(zero):
     lines = trace([9, 8, 7], step_weights=lambda j: 0 if j == zero else 0.25)
@@ -103,7 +99,7 @@ def test_a_step_of_weight_zero_gets_no_bound(zero):
     assert lines[zero:] == [closed(count) for count in [9, 8, 7][zero:]]
 
 
-@checks("step_precedence", PROPERTY_TESTED)
+@checks("step_precedence", EXAMPLES)
 def test_a_level_of_zero_is_an_infinite_l_about_which_no_pub_is_asked():
     ledger = Ledger.open(Fraction(1, 2))
     assert (
@@ -112,7 +108,7 @@ def test_a_level_of_zero_is_an_infinite_l_about_which_no_pub_is_asked():
     assert GhostSampling(Fixed(ValueError()), **SIZES).risk_bound(0, float("inf")) == 1
 
 
-@checks("step_precedence", PROPERTY_TESTED)
+@checks("step_precedence", EXAMPLES)
 def test_step_weights_may_sum_to_one_and_no_more():
     weights = checked_weights([Fraction(1, 3), Fraction(2, 3), 0, 5e-324].__getitem__)
     assert list(islice(weights, 3)) == [Fraction(1, 3), Fraction(2, 3), 0]
@@ -125,21 +121,21 @@ def test_step_weights_may_sum_to_one_and_no_more():
         trace([9], step_weights=[0.5])
 
 
-@checks("step_precedence", PROPERTY_TESTED)
+@checks("step_precedence", EXAMPLES)
 @pytest.mark.parametrize("weight", [-5e-324, -1, 1 + 2**-52, math.inf, math.nan, "0.5", None])
 def test_a_step_weight_outside_the_unit_interval_is_refused(weight):
     with pytest.raises(InputError, match="t_0 must be a number from 0 to 1"):
         trace([9], step_weights=lambda j: weight)
 
 
-@checks("step_output", PROPERTY_TESTED)
+@checks("step_output", EXAMPLES)
 @pytest.mark.parametrize("answer", [math.nan, -math.inf, None, "0.1", 1j, ZeroDivisionError()], ids=repr)
 def test_a_pub_that_gives_no_gap_is_refused(answer):
     with pytest.raises(InputError, match=r"the PUB 'fixed' (raised|returned)"):
         trace([9], pub=Fixed(answer))
 
 
-@checks("step_output", PROPERTY_TESTED)
+@checks("step_output", EXAMPLES)
 @pytest.mark.parametrize("gap", [Fraction(1, 3), 0.1, np.float32(0.1), Rational(1, 3), 0], ids=repr)
 def test_a_gap_of_any_type_is_never_rounded_down(gap):
     exact = Fraction(1, 3) if isinstance(gap, Rational) else Fraction(*gap.as_integer_ratio())

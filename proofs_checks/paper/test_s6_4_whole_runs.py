@@ -8,15 +8,15 @@ from hypothesis import strategies as st
 import microchoice as mc
 from microchoice_theory.twins import TWINS
 from proofs_checks.support.data_sets import AS_PRINTED, CASES, lattice
-from proofs_checks.support.marks import CROSS_CHECKED, PROPERTY_TESTED, checks
+from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, PROPERTY_TESTED, checks
 from proofs_checks.support.naive_perceptron import is_mistake, naive_run, terms
 from proofs_checks.support.pubs import assert_same_trace, two_procedure_pubs
 
 
-@checks("step_update", CROSS_CHECKED)
-@checks("step_stop", CROSS_CHECKED)
+@checks("step_update", EXAMPLES)
+@checks("step_stop", EXAMPLES)
 @checks("step_output", CROSS_CHECKED)
-@checks("pilot", CROSS_CHECKED)
+@checks("pilot", EXAMPLES)
 @two_procedure_pubs
 @pytest.mark.parametrize(("seed", "case"), list(enumerate(CASES)), ids=list(CASES))
 def test_the_certificate_is_the_naive_versions(pub, seed, case):
@@ -36,7 +36,7 @@ def test_the_certificate_is_the_naive_versions(pub, seed, case):
     assert [*certificate.weights, certificate.intercept] == pytest.approx([*weights, intercept], rel=1e-9)
 
 
-@checks("step_stop", CROSS_CHECKED)
+@checks("step_stop", EXAMPLES)
 def test_the_cases_reach_each_way_of_ending():
     def run(case):
         (X, y), options = CASES[case]
@@ -52,13 +52,13 @@ def test_the_cases_reach_each_way_of_ending():
     assert run("last goes past the close").trace[-1].log_inv_delta is None
 
 
-@checks("perceptron_ties", PROPERTY_TESTED)
+@checks("perceptron_ties", EXAMPLES)
 def test_the_zero_vector_errs_on_every_row():
     certificate = mc.certify_perceptron(*lattice(200), max_steps=0, seed=0, **AS_PRINTED)
     assert (certificate.train_errors, certificate.risk_bound) == (200, 1)
 
 
-@checks("perceptron_ties", PROPERTY_TESTED)
+@checks("perceptron_ties", EXAMPLES)
 def test_rows_on_the_boundary_are_mistakes_whatever_their_label():
     """Any first update gets its own axis right and leaves the other axis at a margin of exactly 0."""
     X, y = np.tile([[1.0, 0], [-1, 0], [0, 1], [0, -1]], (50, 1)), np.tile([1, 0, 1, 0], 50)

@@ -8,10 +8,10 @@ from itertools import chain
 
 from microchoice.draws import Draws
 from microchoice_theory.extensions.exact import exact_procedure, exact_quantile
+from microchoice_theory.extensions.pilot import COUNTED_ROWS
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_precedence import geometric_quantile
 from microchoice_theory.paper.s6_procedure import procedure
-from microchoice_theory.paper.s6_statements import COUNTED_ROWS
 
 METHODS = {"paper": (procedure, geometric_quantile), "exact": (exact_procedure, exact_quantile)}
 
