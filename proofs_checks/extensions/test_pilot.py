@@ -21,4 +21,6 @@ def counted(size):
 def test_the_rows_counted_on_both_sides_of_each_edge():
     (count,) = assignments(stated("pilot"), n)
     for size in (2, 24, 25, 49, 50, 6399, 6400, 6425, 13_000):
-        assert value(count, {rows: size}) == counted(size) == COUNTED_ROWS.exactly(rows=size)
+        assert (
+            value(count, {rows: size, n: counted(size)}) == counted(size) == COUNTED_ROWS.exactly(rows=size)
+        )

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from sympy import And, Eq, Expr, Min, Ne, Or, log
+from sympy import And, Eq, Expr, Min, Ne, Or, evaluate, log
 
 from microchoice_theory.claim import Claim, Entry
 from microchoice_theory.formula import Formula
-from microchoice_theory.notation import G, L, c_L, delta_o, ell, j, m, n, n_test, q, r, t, t_next
+from microchoice_theory.notation import G, L, c_L, delta, delta_o, ell, j, m, n, n_test, q, r, t, t_next
 from microchoice_theory.paper.s4_measure import step_weight
-from microchoice_theory.paper.s4_pubs import G_WOR
+from microchoice_theory.paper.s4_pubs import G_wor
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT, GEOMETRIC_MASS, UNIFORM_WEIGHT
 from microchoice_theory.precision import Number, Real
@@ -139,7 +139,8 @@ def _steps(
 
 def _g_wor(level: Expr, tex: str) -> Expr:
     """G_WOR for the m_j errors of c_j, at a level that is written ``tex``."""
-    gap = G_WOR.expression.xreplace({m: m_at(j), L: log(1 / level)})
+    with evaluate(False):  # Keep the paper's arrangement of the roots.
+        gap = G_wor.args[0].xreplace({m: m_at(j), delta: level})
     return named(rf"G_{{\mathrm{{WOR}}}}^{{n,n'}}({tex})", gap)
 
 
