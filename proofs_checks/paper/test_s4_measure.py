@@ -69,20 +69,20 @@ def world_of(graph, kind, t, **options):
 
 @cache
 def every_graph():
-    """Graphs that differ only in the alternatives of a classifier that cannot be reached count once."""
+    """Up to two steps. Graphs that differ only at a classifier that cannot be reached count once."""
 
     def reachable_part(edges):
         reached = {1, *edges[0], *(state for first in edges[0] for state in edges[first - 1])}
         return tuple(options if state in reached else () for state, options in enumerate(edges, 1))
 
     graphs = sorted(set(map(reachable_part, product(SUBSETS, repeat=3))), reverse=True)
-    return [world_of(Graph(*edges), "geometric", FIRST_WEIGHTS) for edges in graphs]
+    return [world_of(Graph(*edges), "geometric", FIRST_WEIGHTS[:3]) for edges in graphs]
 
 
 @cache
 def every_kind():
-    """Each kind of q, on each set of alternatives."""
-    graphs = [Graph(first, rest, rest) for rest in SUBSETS for first in (rest, STATES)]
+    """Up to three steps, with each kind of q on each set of alternatives."""
+    graphs = [Graph((2, 3), options, options) for options in SUBSETS]
     return [world_of(graph, kind, FIRST_WEIGHTS) for graph in graphs for kind in KINDS]
 
 

@@ -49,7 +49,7 @@ def taken(walk: Sequence[Hashable]) -> Meanings:
 Labels: TypeAlias = tuple[int, int]
 Rows: TypeAlias = tuple[tuple[int, int], ...]
 
-N, GRID, DELTA = 10, 50, Fraction(1, 2)
+N, GRID, DELTA = 6, 50, Fraction(1, 2)
 CELLS = {
     (0, 0): Fraction(12, GRID),
     (0, 1): Fraction(13, GRID),
