@@ -28,13 +28,13 @@ from microchoice_theory.paper.s6_precedence import geometric_quantile
 from microchoice_theory.paper.s6_procedure import procedure
 from microchoice_theory.precision import MP, real
 from microchoice_theory.twins import TWINS
-from proofs_checks.support.marks import CROSS_CHECKED, checks
+from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, checks
 from proofs_checks.support.pubs import (
     SEARCH_TOLERANCE,
     SEARCHED,
     assert_rounded_up,
     assert_same_trace,
-    every_pub,
+    every_pub_checks,
     float_above,
     log_uniform,
 )
@@ -100,9 +100,7 @@ def assert_kept(run, keep):
     assert (run.risk_bound, run.train_errors, run.step) in ranked
 
 
-@checks("lemma_1", CROSS_CHECKED)
-@checks("lemma_3", CROSS_CHECKED)
-@every_pub
+@every_pub_checks(CROSS_CHECKED, lambda name: "lemma_1" if TWINS[name].sampling == "iid" else "lemma_3")
 @settings(max_examples=40)
 @given(
     n=st.integers(1, 3000),
@@ -119,7 +117,7 @@ def test_the_weighted_bound(pub, n, size, weight, delta, data):
     assert_rounded_up(weighted_bound(pub=pub, weight=weight, **case), bound, slack=slack)
 
 
-@checks("lemma_1", CROSS_CHECKED)
+@checks("lemma_1", EXAMPLES)
 def test_the_weighted_bound_at_the_ends_of_its_range():
     case = {"errors": 3, "n": 10**6, "pub": "hoeffding"}
     assert weighted_bound(weight=0, **case) == weighted_bound(errors=1, n=1, weight=1, pub="hoeffding") == 1
@@ -142,7 +140,7 @@ def bound_from(gap):
     return weighted_bound(errors=1, n=4, weight=1, pub=Constant())
 
 
-@checks("lemma_1", CROSS_CHECKED)
+@checks("lemma_1", EXAMPLES)
 def test_any_gap_is_added_exactly_then_rounded_up_and_clipped():
     hair = Fraction(1, 10**40)
     assert [bound_from(gap) for gap in (-9, -0.25, -0.125, 0, 0.5, 0.75, 9, float("inf"))] == [
@@ -175,7 +173,7 @@ def test_a_finite_run_pays_for_the_choices_it_made(script, delta, keep):
     assert_run(run, learner, choices, "hoeffding", n_test=None, delta=delta, keep=keep)
 
 
-@checks("finite_bound", CROSS_CHECKED)
+@checks("finite_bound", EXAMPLES)
 def test_a_choice_or_a_step_of_weight_zero_certifies_nothing():
     learner = Scripted([(90, 2), (9, 2), (1, 2)])
     unlikely = certify_finite(learner, X, Y, q=langford_blum(lambda state, option: option != (1, 1)))

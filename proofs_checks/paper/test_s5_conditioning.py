@@ -16,6 +16,7 @@ from proofs_checks.support.statements import equation, stated, value
 
 SEEDS = range(6)
 SPACE = [(1, 1), (3, -1), (9, 1)]
+ORDERS = list(permutations(range(4)))
 
 
 def select(state, sample, coin):
@@ -49,10 +50,10 @@ def test_the_conditioned_alternatives_are_the_union_over_permutations(size):
         c: 5,
         n: size,
         z: (*SPACE, SPACE[0]),
-        s5.permutations: set(permutations(range(4))),
+        s5.permutations: set(range(len(ORDERS))),
         s5.omegas: {0, 1},
         s5.select: select,
-        s5.first: lambda points, order, count: tuple(points[row] for row in order[: int(count)]),
+        s5.first: lambda points, sigma, count: tuple(points[row] for row in ORDERS[sigma][: int(count)]),
         s5.M_z: lambda points, state: set(listed(points, state)),
     }
     defined, union = (value(side, world) for side in equation(stated("conditioning")))

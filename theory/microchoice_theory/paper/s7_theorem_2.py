@@ -1,81 +1,150 @@
-"""§7.2: Theorem 2, with n′ = n and G_WOR, and with constants that the paper leaves implicit.
+"""§7.2: Eq. (3) and Theorem 2, with the constants that the paper leaves implicit.
 
-The argument: l̄/m ≤ 4 + 2L, so the mean of L grows by a bounded factor a step, whatever n and the counts are.
-Markov's inequality gives Eq. (3), and √n·G ≤ 3L + 2 gives the theorem.
+The mean of R is at most 4 + 2 log(1/δ_j), so that of log(1/δ_j) grows by a bounded factor a step, whatever n and
+the counts are. Markov's inequality gives Eq. (3), and √n·G ≤ 3 log(1/δ_out) + 2 gives the theorem. The tail
+bounds hold for every n, which is more than the paper's lim sup asks.
 """
 
-from sympy import And, Eq, Function, Implies, Limit, Symbol, log, oo, sqrt
+from sympy import And, Eq, Expr, Implies, Limit, Symbol, exp, log, oo, sqrt
 
-from microchoice_theory.formula import Formula
-from microchoice_theory.notation import G, L, ell, m, n, n_test, t, t_next
-from microchoice_theory.paper.s4_measure import step_weight
-from microchoice_theory.paper.s4_pubs import G_WOR
-from microchoice_theory.paper.s5_lift import LIFTED_GAP
-from microchoice_theory.paper.s6_procedure import ALTERNATIVES_BOUND, FIRST_LEVEL
-from microchoice_theory.precision import Number, Real
+from microchoice_theory.claim import Claim
+from microchoice_theory.notation import delta_o, m, n, t, t_next
+from microchoice_theory.paper.s5_lift import step_weight
+from microchoice_theory.terms import P_IID, Mean, P_z, named, symbol
 
+delta_j = symbol("delta_j", r"\delta_j", positive=True)
+delta_next = symbol("delta_next", r"\delta_{j+1}", positive=True)
+delta_out = symbol("delta_out", r"\delta_{\mathrm{out}}", positive=True)
+cap = symbol("cap", r"\bar{k}", integer=True, nonnegative=True)
 rate = Symbol("p", positive=True)
 """The training error rate m/n, held fixed as n grows."""
 epsilon = Symbol("epsilon", positive=True)
 C = Symbol("C", positive=True)
-mean_bound = Symbol("B", positive=True)
-"""A bound on the mean of ln(1/δ_out) that does not depend on n."""
 
-_c = sqrt(2 * L)
-output_gap = LIFTED_GAP.expression.subs(G, G_WOR.expression).subs(n_test, n)
-"""G_{L_n}, the procedure's output."""
 
-BALANCED_ALTERNATIVES = Eq(
-    ALTERNATIVES_BOUND.expression.subs(G, G_WOR.expression).subs(n_test, n),
-    2 * m + _c**2 / 2 + _c / 2 * sqrt(_c**2 + 8 * m),
-    evaluate=False,
+def _c(level: Expr) -> Expr:
+    return named("c", sqrt(2 * log(1 / level)))
+
+
+def _g_wor(level: Expr, errors: Expr = m) -> Expr:
+    """G_WOR with n′ = n."""
+    c = _c(level)
+    return named(r"G_{\mathrm{WOR}}^{n,n}", (c**2 + c * sqrt(c**2 + 8 * errors)) / (2 * n))
+
+
+def _scaled_output(errors: Expr = m) -> Expr:
+    return sqrt(n) * named("G_{L_n}", _g_wor(delta_out, errors) + 1 / n)
+
+
+_l_bar = _c(delta_j) ** 2 / 2 + _c(delta_j) / 2 * sqrt(_c(delta_j) ** 2 + 8 * m) + 2 * m
+_mean_rank = 4 + 2 * log(1 / delta_j)
+_mean_level = Mean(log(1 / delta_out))
+_B = named("B", (1 + 2 * log(2)) ** cap * (log(2 / (step_weight(cap) * delta_o)) + 2) - 2)
+_small_level, _level_tail = P_z(delta_out < epsilon), _B / log(1 / epsilon)
+_large_gap, _gap_tail = P_IID(_scaled_output() > C), 3 * _B / (C - 2)
+
+_BALANCED = "n′ = n, the PUB is G_WOR, and every level is at most 1."
+_CAPPED = (
+    _BALANCED,
+    "There are at most k̄ steps, and t_0 ≥ … ≥ t_k̄ > 0. If they do not fall, the least takes the place of t_k̄.",
 )
+_OUTPUT_ERRORS = "m is the count of the output's training errors."
+_TRACE = "microchoice.accounting.precedence:precedence_trace"
+_CHARGE = "microchoice.accounting.precedence:charge_rank"
+_ALTERNATIVES = "microchoice.accounting.precedence:_alternatives_bound"
+_OUTPUT = "microchoice.accounting.sampling:GhostSampling.risk_bound"
+_G_WOR = "microchoice.pubs.paper:GatWithoutReplacement.gap"
 
-MEAN_RANK_BOUND = Implies(And(m >= 1, Eq(ell, BALANCED_ALTERNATIVES.rhs)), ell / m <= 4 + 2 * L)
-"""l̄/m is the mean of R."""
-
-NEXT_MEAN_LEVEL = Formula(
-    name="a bound on E ln 1/δ_{j+1}",
-    place="§7.2, Precedence order",
-    expression=L + log(t / t_next) + (4 + 2 * L) * log(2),
-    assumptions=("n′ = n.", "L bounds the mean of ln 1/δ_j."),
+ENTRIES = (
+    Claim(
+        id="theorem_2_alternatives",
+        title="l̄ when n′ = n",
+        place="§7.2, Alternatives set size",
+        statement=Eq(m + n * (m / n + _g_wor(delta_j)), _l_bar, evaluate=False),
+        assumptions=(_BALANCED,),
+        uses=("step_alternatives", "g_wor"),
+        code=(_ALTERNATIVES, _G_WOR),
+    ),
+    Claim(
+        id="theorem_2_mean_rank",
+        title="The mean of R, which is l̄/m, is bounded whatever n and m are",
+        place="§7.2, Precedence order",
+        statement=Implies(m >= 1, named(r"\bar{l}", _l_bar) / m <= _mean_rank),
+        assumptions=(_BALANCED,),
+        uses=("theorem_2_alternatives", "geometric_law"),
+        code=("microchoice.accounting.ranks:geometric_rank",),
+    ),
+    Claim(
+        id="theorem_2_mean_step",
+        title="What one step adds to the mean of log(1/δ)",
+        place="§7.2, Precedence order",
+        statement=Mean(log(1 / delta_next)) <= log(1 / delta_j) + log(t / t_next) + _mean_rank * log(2),
+        assumptions=(_BALANCED, "E is over R_j, given the run so far, and c_j has a training error."),
+        uses=("theorem_2_mean_rank", "step_precedence"),
+        code=(_CHARGE,),
+    ),
+    Claim(
+        id="theorem_2_mean_level",
+        title="The mean of log(1/δ_out) has a bound that depends on neither n nor the data",
+        place="§7.2, the induction on k̄",
+        statement=_mean_level <= _B,
+        assumptions=(*_CAPPED, "E is under P_z, for any z."),
+        uses=("theorem_2_mean_step", "step_initialization"),
+        code=(_TRACE,),
+    ),
+    Claim(
+        id="eq_3_markov",
+        title="Markov's inequality, for log(1/δ_out)",
+        place="§7.2",
+        statement=_small_level <= _mean_level / log(1 / epsilon),
+        assumptions=("δ_out ≤ 1 and ε < 1.", "E is under P_z."),
+        code=(_TRACE,),
+    ),
+    Claim(
+        id="eq_3",
+        title="δ_out is bounded away from 0 in probability, uniformly in n",
+        place="§7.2, Eq. (3)",
+        statement=And(_small_level <= _level_tail, Eq(Limit(_level_tail, epsilon, 0), 0, evaluate=False)),
+        assumptions=(*_CAPPED, "ε < 1."),
+        uses=("eq_3_markov", "theorem_2_mean_level"),
+        code=(_TRACE,),
+    ),
+    Claim(
+        id="theorem_2_scaled_gap",
+        title="√n·G is bounded in terms of the level alone",
+        place="§7.2",
+        statement=Implies(m <= n, _scaled_output() <= 3 * log(1 / delta_out) + 2),
+        assumptions=(_BALANCED, _OUTPUT_ERRORS),
+        uses=("g_wor", "step_output"),
+        code=(_OUTPUT, _G_WOR),
+    ),
+    Claim(
+        id="theorem_2_reduction",
+        title="A large √n·G needs a small δ_out",
+        place="§7.2, the reduction to Eq. (3)",
+        statement=_large_gap <= P_IID(delta_out < exp((2 - C) / 3)),
+        assumptions=(_BALANCED, _OUTPUT_ERRORS),
+        uses=("theorem_2_scaled_gap",),
+        code=(_OUTPUT, _G_WOR),
+    ),
+    Claim(
+        id="theorem_2",
+        title="With a fixed cap on the steps, √n·G is bounded in probability",
+        place="§7.2, Theorem 2",
+        statement=And(_large_gap <= _gap_tail, Eq(Limit(_gap_tail, C, oo), 0, evaluate=False)),
+        assumptions=(*_CAPPED, _OUTPUT_ERRORS, "C > 2."),
+        uses=("eq_3", "theorem_2_reduction"),
+        code=(_TRACE,),
+    ),
+    Claim(
+        id="theorem_2_limit",
+        title="The limit of √n·G at a fixed level and training error rate",
+        place="§7.2",
+        statement=Eq(
+            Limit(_scaled_output(rate * n), n, oo), 2 * sqrt(rate * log(1 / delta_out)), evaluate=False
+        ),
+        assumptions=(_BALANCED, "m = p·n, and δ_out is fixed."),
+        uses=("g_wor", "step_output"),
+        code=(_OUTPUT, _G_WOR),
+    ),
 )
-
-SCALED_GAP_BOUND = Implies(m <= n, sqrt(n) * output_gap <= 3 * L + 2)
-
-SCALED_GAP_LIMIT = Formula(
-    name="lim √n·G",
-    place="§7.2",
-    expression=2 * sqrt(rate * L),
-    assumptions=("n′ = n and m = p·n.", "L is fixed."),
-)
-GAP_LIMIT = Eq(Limit(sqrt(n) * output_gap.subs(m, rate * n), n, oo), SCALED_GAP_LIMIT.expression)
-
-LEVEL_TAIL = Formula(
-    name="a bound on P(δ_out < ε)",
-    place="§7.2, Eq. (3)",
-    expression=mean_bound / log(1 / epsilon),
-    assumptions=("ε < 1.",),
-)
-EQ_3 = And(
-    Function("P_z")(Symbol("delta_out", positive=True) < epsilon) <= LEVEL_TAIL.expression,
-    Eq(Limit(LEVEL_TAIL.expression, epsilon, 0), 0),
-)
-
-GAP_TAIL = Formula(
-    name="a bound on P(√n·G > C)",
-    place="§7.2, Theorem 2",
-    expression=3 * mean_bound / (C - 2),
-    assumptions=("C > 2.",),
-)
-THEOREM_2 = And(
-    Function("P_IID")(sqrt(n) * G > C) <= GAP_TAIL.expression, Eq(Limit(GAP_TAIL.expression, C, oo), 0)
-)
-
-
-def mean_level_bound(*, steps: int, delta: Number) -> Real:
-    """B, for runs of at most this many steps with the paper's t_j."""
-    level = FIRST_LEVEL(t=step_weight(0), delta_o=delta)
-    for j in range(steps):
-        level = NEXT_MEAN_LEVEL(log_inv_delta=level, t=step_weight(j), t_next=step_weight(j + 1))
-    return level
