@@ -6,21 +6,18 @@ from fractions import Fraction
 from itertools import combinations, product
 
 import pytest
-import sympy
 
 from microchoice import InputError, get_pub
 from microchoice.accounting.keeping import follow, kept_step, require_keep
-from microchoice.accounting.precedence import precedence_trace
 from microchoice.accounting.ranks import exact_rank
 from microchoice.accounting.untouched import UntouchedStep, untouched_trace
 from microchoice_theory.extensions import exact
-from microchoice_theory.extensions.hypergeometric import K, largest_count
+from microchoice_theory.extensions.hypergeometric import largest_count
 from microchoice_theory.extensions.untouched import untouched_bound
-from microchoice_theory.notation import ell, ell_bar, m, r
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.twins import TWINS
-from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, PROVED, checks
-from proofs_checks.support.prover import proved, refuted
+from proofs_checks.support.coupled_runs import production_trace
+from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, checks
 from proofs_checks.support.pubs import Fixed, assert_rounded_up, assert_same_trace, every_procedure_pub
 
 TINY = Fraction(1, 2**400)
@@ -30,22 +27,7 @@ BEST, LAST = "BEST".lower(), "LAST".lower()
 
 def first_step(errors, **options):
     options |= {"uniforms": iter([Fraction(1)]), "exact": True, "close_early": False}
-    return next(precedence_trace([errors, 0], delta=0.07, **options))
-
-
-@checks("exact_rank", PROVED)
-def test_the_tail_grows_with_l_bar():
-    """By induction on r. Each tail starts at 1, and gains the factor (l − m − r)/(l − r)."""
-    premise, conclusion = exact.DOMINATES.args
-    factors = [(size - m - r) / (size - r) for size in (ell, ell_bar)]
-    for tail, factor in zip(conclusion.args, factors, strict=True):
-        assert tail.subs(r, 0) == 1
-        growth = sympy.gammasimp((tail.subs(r, r + 1) / tail).rewrite(sympy.gamma))
-        assert sympy.simplify(growth - factor) == 0
-    true, bounding = sympy.symbols("true bounding", nonnegative=True)
-    step = true * factors[0] <= bounding * factors[1]
-    assert proved(step, premise.subs(r, r + 1), true <= bounding)
-    assert refuted(step, m >= 1, r + 1 <= ell - m, r + 1 <= ell_bar - m, true <= bounding), "it needs l̄ ≥ l"
+    return next(production_trace([errors, 0], delta=0.07, **options))
 
 
 @checks("exact_rank", ENUMERATED)
@@ -61,7 +43,7 @@ def test_the_rank_changes_exactly_at_the_tails_of_the_listed_placements(size):
         assert exact_rank(errors=errors, alternatives=size, uniform=Fraction(1)) == 1
 
 
-@checks("exact_rank", CROSS_CHECKED)
+@checks("exact_rank", EXAMPLES)
 @pytest.mark.parametrize(
     ("errors", "size", "rank"), [(1, 10**9, 10**9 - 1), (3, 10**9, 12345), (400, 1000, 30), (50, 900, 50)]
 )
@@ -69,16 +51,6 @@ def test_large_cases_have_exact_thresholds_too(errors, size, rank):
     tail = exact.exact_tail(errors, size, rank)
     assert exact_rank(errors=errors, alternatives=size, uniform=tail) == rank
     assert exact_rank(errors=errors, alternatives=size, uniform=tail - TINY) == rank + 1
-
-
-@checks("exact_alternatives", PROVED)
-def test_the_integer_bound_covers_the_count():
-    """z3 sees reals, so it is told what a floor is, and that distinct integers differ by at least 1."""
-    whole = sympy.Dummy(real=True)
-    statement = exact.STILL_COVERS.xreplace({sympy.floor(ell): whole})
-    assert proved(statement, ell < whole + 1, sympy.Implies(whole < K, whole + 1 <= K))
-    assert refuted(statement, ell < whole + 1)
-    assert proved(exact.IS_THE_COUNT)
 
 
 @checks("exact_alternatives", CROSS_CHECKED)
@@ -91,7 +63,7 @@ def test_l_bar_is_the_hypergeometric_count(n, n_test):
         assert_rounded_up(step.risk_bound, min(1, Fraction(count - errors + 1, n_test)))
 
 
-@checks("exact_alternatives", ENUMERATED)
+@checks("exact_alternatives", EXAMPLES)
 def test_any_gap_is_floored_in_rationals_and_kept_between_m_and_m_plus_the_ghosts():
     def l_bar(gap):
         return first_step(3, n=7, n_test=10, pub=Fixed(gap)).alternatives_bound
@@ -120,7 +92,7 @@ def test_an_exact_trace_is_the_theorys(pub, errors, n, n_test, restarts):
         return ranks[-1]
 
     options = {"delta": 0.07, "pub": pub, "exact": True, "restarts": restarts}
-    trace = list(precedence_trace(errors, **sizes, **options, uniforms=iter(uniforms)))
+    trace = list(production_trace(errors, **sizes, **options, uniforms=iter(uniforms)))
     share = Fraction(0.07) / restarts
     steps = exact.exact_procedure(errors, **sizes, delta=share, pub=TWINS[pub.name], draw_rank=draw_rank)
     assert_same_trace(trace, steps)

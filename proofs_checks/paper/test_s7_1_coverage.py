@@ -92,10 +92,9 @@ def test_the_bound_covers_the_true_risk_and_the_training_error_does_not(distribu
     assert np.median([certificate.risk_bound for certificate, _ in trials]) < 0.5
 
 
-@checks("theorem_1", SIMULATED)
 @every_distribution
 def test_the_closed_form_is_the_error_rate_of_predict(distribution):
-    """Within Hoeffding's two-sided margin."""
+    """A check of the risks used above, within Hoeffding's two-sided margin."""
     X, y = distribution.sample(np.random.default_rng(TRIALS), 200_000)
     for seed in range(3):
         certificate, risk = trial(distribution, seed, "gat-wor")

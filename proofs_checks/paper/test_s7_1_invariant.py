@@ -1,15 +1,20 @@
-"""§7.1: δ_i ≤ μ′(c_i)·δ_o/2, in sampled worlds where the test set and the true ranks are known.
+"""§7.1: δ_i ≤ μ′(c_i)·δ_o/2 and its lines, in sampled worlds where the test set and the true ranks are known.
 
 μ′ comes from the world alone. The production procedure sees only error counts and coupled uniforms.
 """
 
+import math
 from fractions import Fraction
 from functools import cache
 from itertools import product
 
 import pytest
+from sympy import Eq
 
-from microchoice.accounting.ranks import geometric_rank
+from microchoice import get_pub
+from microchoice.accounting.ranks import exact_rank, geometric_rank
+from microchoice_theory.notation import R_S, R_test, n, n_test
+from microchoice_theory.paper import s7_theorem_1 as proof
 from microchoice_theory.worlds.coupling import (
     NEARLY_ONE,
     PRINTED_CHOICE_WEIGHT,
@@ -18,18 +23,24 @@ from microchoice_theory.worlds.coupling import (
     path_weight,
 )
 from microchoice_theory.worlds.perceptron import ShuffledOrders, World
-from proofs_checks.support.coupled_runs import NO_MARGIN, Case, make_case
+from proofs_checks.support.coupled_runs import LONG, NO_MARGIN, SHORT, by_method, cases
 from proofs_checks.support.marks import ENUMERATED, PROPERTY_TESTED, checks
-from proofs_checks.support.pubs import every_procedure_pub, two_procedure_pubs
+from proofs_checks.support.pubs import every_procedure_pub
+from proofs_checks.support.statements import conjuncts, implication, inequality, only, stated, value
 
-SHORT = {"worlds": 200, "max_points": 8, "max_steps": 3}
-"""The search for μ′ grows exponentially with the path, so its runs are short."""
-LONG = {"worlds": 500, "max_points": 12, "max_steps": 7}
+G_WOR, HYPERGEOMETRIC = get_pub("gat-wor"), get_pub("hypergeometric")
+three_pubs = pytest.mark.parametrize("pub", [G_WOR, HYPERGEOMETRIC, NO_MARGIN], ids=lambda pub: pub.name)
+both_invariants = by_method(PROPERTY_TESTED, "invariant", "exact_invariant")
 
 
-@cache
-def cases(pub, *, worlds, coupled=True, **limits):
-    return [make_case(pub, seed, coupled=coupled, **limits) for seed in range(worlds)]
+def is_attained(relation, world):
+    """Whether the two sides agree, but for the code's rounding."""
+    return math.isclose(*(value(side, world) for side in relation.args), rel_tol=1e-12)
+
+
+def count_false(statement, runs, meanings=lambda case: case.by_paths):
+    """The number of runs at some step of which the statement is false."""
+    return sum(not all(value(statement, at) for at in case.steps(meanings(case))) for case in runs)
 
 
 @checks("coupling", ENUMERATED)
@@ -64,35 +75,123 @@ def test_mu_prime_is_the_maximum_over_listed_paths():
     assert mu_prime(world, settled) == settled
 
 
-@checks("invariant", PROPERTY_TESTED)
+@cache
+def coupled_choices(draw):
+    """Every choice among up to 6 alternatives, with l̄ on both sides of l, at the spare that makes R least."""
+    found = []
+    for errors, size, bound, rank in product(range(1, 7), repeat=4):
+        if errors <= bound and rank <= size - errors + 1:
+            uniform = coupled_uniform(errors=errors, alternatives=size, rank=rank, spare=NEARLY_ONE)
+            drawn = draw(errors=errors, alternatives=bound, uniform=uniform)
+            by_step = {
+                proof.iterate: "c",
+                proof.size_bound: bound,
+                proof.drawn_rank: drawn,
+                proof.true_rank: rank,
+            }
+            rates = {R_S: {"c": Fraction(errors, 7)}, R_test: {"c": Fraction(size - errors, 5)}}
+            found.append(
+                {proof.i: 1, n: 7, n_test: 5} | rates | {leaf: {1: v} for leaf, v in by_step.items()}
+            )
+    return found
+
+
+@checks("induction_ranks", ENUMERATED)
+@pytest.mark.parametrize("draw", [geometric_rank, exact_rank])
+def test_the_codes_rank_is_at_least_the_true_one_if_l_bar_covers_l(draw):
+    line = stated("induction_ranks")
+    assert all(value(line, world) for world in coupled_choices(draw))
+    assert not all(value(implication(line)[1], world) for world in coupled_choices(draw))
+
+
+LINES = [
+    f"induction_{name}"
+    for name in ("base", "alternatives", "ranks", "weights", "level", "step", "conclusion")
+]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=checks(name, PROPERTY_TESTED)) for name in (*LINES, "exact_alternatives")],
+)
+def test_a_lines_equations_are_the_codes_and_its_conclusion_holds_and_is_attained(name):
+    premises, conclusion = implication(stated(name))
+    method, attained = "exact" if name.startswith("exact") else "paper", 0
+    for case in (
+        case for pub in (G_WOR, HYPERGEOMETRIC, NO_MARGIN) for case in cases(method, pub, 20, **LONG)
+    ):
+        for world in case.steps(case.by_paths, choices_only=True):
+            assert all(is_attained(premise, world) for premise in premises if isinstance(premise, Eq))
+            if all(value(premise, world) for premise in premises if not isinstance(premise, Eq)):
+                # q_i is read from two rounded levels, so only it can be a little too large.
+                is_tie = is_attained(conclusion, world)
+                assert value(conclusion, world) or (is_tie and conclusion.has(proof.q_charged))
+                attained += is_tie
+    assert attained
+
+
+@checks("induction_measures", PROPERTY_TESTED)
+def test_the_measures_are_in_order_and_each_pair_may_be_equal_or_not():
+    worlds = [at for case in cases("paper", G_WOR, 100, **SHORT) for at in case.steps(case.by_classifiers)]
+    for part in conjuncts(stated("induction_measures")):
+        assert all(value(part, world) for world in worlds)
+        assert {is_attained(part, world) for world in worlds} == {True, False}
+
+
+@both_invariants
 @every_procedure_pub
-def test_the_invariant_holds_for_mu_prime(pub):
-    assert [case for case in cases(pub, **SHORT) if not case.meets_mu_prime_form()] == []
+def test_the_invariant_holds_for_mu_prime_and_is_attained(method, name, pub):
+    """Always at i = 0, and later too where each R so far is the true rank."""
+    invariant, later = stated(name), 0
+    _, conclusion = implication(invariant)
+    inequality(conclusion)
+    for case in cases(method, pub, 100 if method == "paper" else 30, **SHORT):
+        first, *rest = case.steps(case.by_classifiers)
+        assert all(value(invariant, world) for world in (first, *rest)), case
+        assert is_attained(conclusion, first)
+        later += any(is_attained(conclusion, world) for world in rest)
+    assert later >= 3
 
 
-@checks("invariant", PROPERTY_TESTED)
-@two_procedure_pubs
-def test_the_invariant_holds_for_the_realised_path(pub):
-    """The stronger form, and the one on which the induction goes through when weights are revisited."""
-    for case in cases(pub, **LONG):
-        assert case.meets_realised_form(), case
+@both_invariants
+@three_pubs
+def test_the_invariant_holds_for_the_path_taken(method, name, pub):
+    """The stronger form. Its premise holds at just the steps at which `check_pub` asks for the invariant."""
+    premises, conclusion = implication(stated(name))
+    for case in cases(method, pub, 200 if method == "paper" else 100, **LONG):
+        for step, world in enumerate(case.steps(case.by_paths)):
+            assert value(only(premises), world) == (step < len(case.covered)), case
+            assert step >= len(case.covered) or value(conclusion, world), case
         assert all(excess >= 0 for excess in case.rank_excesses()), case
 
 
-@checks("invariant", PROPERTY_TESTED)
-def test_the_invariant_holds_with_no_margin_and_needs_its_premise():
-    tight = cases(NO_MARGIN, **LONG)
-    assert [case for case in tight if not case.meets_realised_form()] == []
-    unconditional = [Case(c.world, c.delta, c.visits, c.visits, c.trace) for c in tight]
-    assert sum(not case.meets_realised_form() for case in unconditional) >= 10
+@both_invariants
+def test_the_invariant_needs_its_premise(method, name):
+    assert count_false(implication(stated(name))[1], cases(method, NO_MARGIN, 100, **LONG)) >= 5
+
+
+@checks("coupling", PROPERTY_TESTED)
+@both_invariants
+def test_ranks_drawn_apart_from_the_world_break_the_invariant(method, name):
+    assert count_false(stated(name), cases(method, G_WOR, 60, **LONG, coupled=False)) >= 3
 
 
 @checks("invariant", PROPERTY_TESTED)
-@two_procedure_pubs
-@pytest.mark.parametrize("family", [SHORT, LONG], ids=["short", "long"])
-def test_the_worlds_are_not_trivial(pub, family):
+def test_the_printed_exponent_breaks_the_invariant():
+    runs = cases("paper", G_WOR, 30, **SHORT)
+    assert (
+        count_false(stated("invariant"), runs, lambda case: case.by_classifiers_with(PRINTED_CHOICE_WEIGHT))
+        >= 3
+    )
+
+
+@pytest.mark.parametrize(
+    ("method", "worlds", "limits"), [("paper", 100, SHORT), ("paper", 200, LONG), ("exact", 100, LONG)]
+)
+@pytest.mark.parametrize("pub", [G_WOR, HYPERGEOMETRIC], ids=lambda pub: pub.name)
+def test_the_worlds_are_not_trivial(pub, method, worlds, limits):
     def share(holds):
-        return sum(map(holds, cases(pub, **family))) / family["worlds"]
+        return sum(map(holds, cases(method, pub, worlds, **limits))) / worlds
 
     def revisits(case):
         return len({case.world.weights(visit.path) for visit in case.covered}) < len(case.covered)
@@ -105,15 +204,3 @@ def test_the_worlds_are_not_trivial(pub, family):
     assert share(lambda case: case.world.n != case.world.n_test) >= 0.5
     assert share(lambda case: len(set(case.world.points)) < len(case.world.points)) >= 0.2
     assert share(revisits) >= 0.2
-
-
-@checks("invariant", PROPERTY_TESTED)
-@every_procedure_pub
-def test_the_printed_exponent_breaks_the_invariant(pub):
-    assert sum(not case.meets_mu_prime_form(PRINTED_CHOICE_WEIGHT) for case in cases(pub, **SHORT)) >= 20
-
-
-@checks("coupling", PROPERTY_TESTED)
-@two_procedure_pubs
-def test_ranks_drawn_apart_from_the_world_break_the_invariant(pub):
-    assert sum(not case.meets_realised_form() for case in cases(pub, **SHORT, coupled=False)) >= 10

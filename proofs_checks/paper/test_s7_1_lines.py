@@ -1,41 +1,175 @@
-"""§7.1: each line of Theorem 1's induction, proved by z3, which also refutes it without any one premise."""
+"""§7.1: each line of Theorem 1's proof follows from those before it, and is no weaker than the next one needs."""
+
+from itertools import permutations
 
 import pytest
 import sympy
-from sympy import And, Dummy, Implies
+from sympy import And, Dummy, Eq, Equivalent, Implies, Max, Not
 
-from microchoice_theory.notation import r
-from microchoice_theory.paper import s7_theorem_1 as lines
-from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT
-from microchoice_theory.paper.s6_statements import drawn_rank, true_rank
-from proofs_checks.support.marks import PROVED, checks
-from proofs_checks.support.prover import proved, refuted
+from microchoice_theory.notation import R_P, R_test, c_L, mu, mu_prime, n_test
+from microchoice_theory.paper.s7_theorem_1 import (
+    G_WOR,
+    c_i,
+    delta_out,
+    drawn_rank,
+    i,
+    level,
+    path_share,
+    reachable,
+    true_rank,
+)
+from microchoice_theory.terms import P_IID, Exists, ForAll, P_z
+from proofs_checks.support.coupled_runs import by_method
+from proofs_checks.support.marks import PREMISE, PROVED, STEP_PROVED, checks
+from proofs_checks.support.prover import assert_sharp, proved
+from proofs_checks.support.statements import implication, inequality, only, stated, value
 
-LINES = {
-    "induction_base": lines.BASE,
-    "induction_alternatives": lines.ALTERNATIVES,
-    "induction_level": lines.LEVEL,
-    "induction_step": lines.STEP,
-    "induction_measures": lines.MEASURES,
-    "induction_conclusion": lines.CONCLUSION,
-}
+
+def monotone(line):
+    """A PUB does not fall as its level falls, at the levels that the line mentions."""
+    pairs = permutations(sorted(line.atoms(G_WOR), key=str), 2)
+    return [Implies(a.args[1] <= b.args[1], b <= a) for a, b in pairs if a.args[0] == b.args[0]]
 
 
-@pytest.mark.parametrize("line", [pytest.param(v, id=k, marks=checks(k, PROVED)) for k, v in LINES.items()])
-def test_the_line_follows_from_its_premises_and_needs_them_all(line):
-    premises, conclusion = line.args[0].args, line.args[1]
-    assert proved(conclusion, *premises)
-    for dropped in premises:
-        assert refuted(conclusion, *(premise for premise in premises if premise != dropped)), dropped
+def counted(line):
+    """What z3 does not know of floors and counts: c_i errs on a whole number of test points, at most n′."""
+    count, floors = n_test * R_test(c_i), line.atoms(sympy.floor)
+    facts = (And(f <= f.args[0], Implies(count <= f.args[0], count <= f)) for f in floors)
+    return [R_test(c_i) <= 1, *facts]
+
+
+def in_a_run(name):
+    """A line less the equations among its premises, which test_s7_1_invariant.py holds against the code."""
+    premises, conclusion = implication(stated(name))
+    return Implies(And(*(premise for premise in premises if not isinstance(premise, Eq))), conclusion)
+
+
+def event(probability, law):
+    assert isinstance(probability, law), f"not a probability under {law}: {probability}"
+    return only(probability.args)
+
+
+def bounded(statement, law):
+    """The event and the bound of P(event) ≤ bound."""
+    probability, bound = inequality(statement)
+    return event(probability, law), bound
+
+
+def quantified(formula, binder):
+    """What a quantifier says of c_i, and the set over which it ranges."""
+    assert isinstance(formula, binder), f"not {binder.__name__}: {formula}"
+    body, variable, domain = formula.args
+    assert i not in body.free_symbols
+    return body.xreplace({variable: i if variable.is_integer else c_i}), domain
+
+
+LINES = [
+    "induction_base",
+    "induction_alternatives",
+    "exact_alternatives",
+    "induction_level",
+    "induction_conclusion",
+]
+
+
+@pytest.mark.parametrize("name", [pytest.param(name, marks=checks(name, PROVED)) for name in LINES])
+def test_the_line_follows_from_its_premises_needs_them_all_and_leaves_no_room(name):
+    line = stated(name)
+    assert_sharp(line, *monotone(line), *counted(line))
 
 
 @checks("induction_weights", PROVED)
 def test_a_later_rank_weighs_no_more():
-    """By induction on R from π: each further rank multiplies a positive q by a factor below 1."""
-    premise, conclusion = lines.WEIGHTS.args
-    assert premise == (drawn_rank >= true_rank)
-    assert conclusion.subs(drawn_rank, true_rank) == sympy.true
-    factor = sympy.simplify(conclusion.lhs.subs(drawn_rank, drawn_rank + 1) / conclusion.lhs)
-    assert CHOICE_WEIGHT.expression.subs(r, drawn_rank).is_positive is True
-    charged, true = Dummy(positive=True), Dummy(positive=True)
-    assert proved(Implies(charged <= true, And(charged * factor > 0, charged * factor <= true)))
+    """By induction on R, from π."""
+    premises, conclusion = implication(stated("induction_weights"))
+    drawn, true = drawn_rank(i), true_rank(i)
+    assert proved(Equivalent(only(p for p in premises if not isinstance(p, Eq)), drawn >= true))
+    sides = [
+        side.xreplace(dict(p.args for p in premises if isinstance(p, Eq))) for side in inequality(conclusion)
+    ]
+
+    def at(rank):
+        return [sympy.expand_power_exp(side.xreplace({drawn: rank})) for side in sides]
+
+    assert proved(Eq(*at(true)))
+    assert proved(sympy.Le(*at(drawn + 1)), sympy.Le(*at(drawn)))
+
+
+@checks("induction_measures", STEP_PROVED)
+def test_a_term_is_at_most_the_largest_which_is_at_most_the_sum():
+    """Given the same of the other paths to c_i."""
+    largest, total = Dummy(nonnegative=True), Dummy(nonnegative=True)
+    measures = Eq(mu_prime(c_i), Max(path_share(i), largest)), Eq(mu(c_i), path_share(i) + total)
+    assert proved(stated("induction_measures"), *measures, largest <= total)
+
+
+@checks("induction_measures", PREMISE)
+@checks("induction_ranks", PREMISE)
+@checks("induction_weights", PREMISE)
+@checks("induction_level", PREMISE)
+@checks("induction_step", PROVED)
+@by_method(PREMISE, "induction_alternatives", "exact_alternatives")
+def test_the_lines_give_the_step(method, name):
+    lines = map(in_a_run, (name, "induction_ranks", "induction_weights", "induction_level"))
+    assert_sharp(stated("induction_step"), stated("induction_measures"), *lines)
+
+
+@checks("induction_base", PREMISE)
+@checks("induction_step", PREMISE)
+@checks("induction_measures", PREMISE)
+@by_method(STEP_PROVED, "invariant", "exact_invariant")
+def test_the_base_and_the_step_give_the_invariant(method, name):
+    """The hypothesis holds at 0, passes each earlier step by the premise, and leaves no room at i."""
+    premises, conclusion = implication(stated(name))
+    each, steps = quantified(only(premises), ForAll)
+    assert steps.free_symbols == {i}
+    assert all(value(steps, {i: k}) == set(range(k)) for k in range(5))
+    step = stated("induction_step")
+    hypothesis = implication(step)[1].xreplace({i: i - 1})
+    assert proved(hypothesis.xreplace({i: 0}), in_a_run("induction_base"))
+    assert proved(hypothesis.xreplace({i: i + 1}), hypothesis, each, step)
+    assert proved(conclusion, hypothesis, stated("induction_measures"))
+    assert proved(Equivalent(conclusion, hypothesis), Eq(mu_prime(c_i), path_share(i)))
+
+
+@checks("induction_union", PREMISE)
+@checks("induction_measures", PREMISE)
+@checks("induction_conclusion", PREMISE)
+@checks("theorem_1_given_z", STEP_PROVED)
+@by_method(PREMISE, "invariant", "exact_invariant")
+def test_the_output_fails_only_if_some_classifier_breaks_its_pub(method, name):
+    """With c_L = c_i and δ_out = δ_i, one event lies within the other, and so has its bound."""
+    some_breaks, union_bound = bounded(stated("induction_union"), P_z)
+    breaks, classifiers = quantified(some_breaks, Exists)
+    assert classifiers == reachable
+    premises, invariant = implication(stated(name))
+    assert proved(Equivalent(quantified(only(premises), ForAll)[0], Not(breaks)))
+
+    fails, bound = bounded(stated("theorem_1_given_z"), P_z)
+    fails, line = fails.xreplace({c_L: c_i, delta_out: level(i)}), stated("induction_conclusion")
+    assert proved(Not(fails), Not(breaks), invariant, stated("induction_measures"), line)
+    assert proved(Equivalent(Not(fails), implication(line)[1]))
+    assert proved(Eq(bound, union_bound))
+
+
+@checks("theorem_1_lift", STEP_PROVED)
+def test_a_failure_shows_on_the_test_set_at_least_half_the_time():
+    """Given the run, the test errors exceed n′p − 1 with a chance of at least 1/2: the binomial median."""
+    true_side, test_side = inequality(stated("theorem_1_lift"))
+    fails, shows = event(true_side, P_IID), only(test_side.atoms(P_IID))
+    shortfall = n_test * R_P(c_L) - 1 - n_test * R_test(c_L)
+    assert not fails.has(R_test)
+    assert proved(event(shows, P_IID), fails, shortfall < 0)
+    assert proved(Equivalent(event(shows, P_IID), fails), Eq(shortfall, 0))
+    assert proved(Eq(test_side / 2, shows))
+
+
+@checks("theorem_1_given_z", PREMISE)
+@checks("theorem_1_lift", PREMISE)
+@by_method(STEP_PROVED, "theorem_1", "exact_theorem")
+def test_the_bound_given_z_and_the_lift_give_the_theorem(method, name):
+    """A bound for every z holds on average over z."""
+    fails, bound = bounded(stated("theorem_1_given_z"), P_z)
+    averaged, lift = P_IID(fails) <= bound, stated("theorem_1_lift")
+    assert proved(stated(name), averaged, lift)
+    assert proved(Eq(*inequality(stated(name))), Eq(P_IID(fails), bound), Eq(*inequality(lift)))

@@ -1,50 +1,42 @@
-"""Production runs in sampled worlds, with each R coupled to the true rank."""
+"""Production runs in sampled worlds, with each R coupled to the true rank, as meanings for the leaves of §7.1."""
 
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, cached_property
+from itertools import pairwise
 from random import Random
+
+import pytest
 
 from microchoice import WithoutReplacementPub
 from microchoice.accounting.precedence import precedence_trace
+from microchoice_theory.notation import R_S, R_test, delta_o, mu, mu_prime, n, n_test
+from microchoice_theory.paper import s7_theorem_1 as proof
+from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT
-from microchoice_theory.precision import at_least
+from microchoice_theory.precision import MP, real
 from microchoice_theory.twins import TWINS
-from microchoice_theory.worlds.coupling import (
-    covered_visits,
-    draw_uniforms,
-    mu_prime,
-    path_weight,
-    required_level,
-)
+from microchoice_theory.worlds.coupling import covered_visits, draw_uniforms, heaviest_paths, path_weight
 from microchoice_theory.worlds.perceptron import World, random_world
+from proofs_checks.support.marks import checks
+
+production_trace = precedence_trace
+
+
+def by_method(evidence, paper, exact):
+    """Run a check for each method, with ``name`` the id of that method's claim."""
+    names = {"paper": paper, "exact": exact}
+    cases = [pytest.param(key, name, id=key, marks=checks(name, evidence)) for key, name in names.items()]
+    return pytest.mark.parametrize(("method", "name"), cases)
 
 
 @dataclass(frozen=True)
-class Case:
-    """A run in a world, the steps of the production trace, and the visits that the premise covers."""
+class Rates:
+    """A classifier's error rates: on the training set, on the test set, and under the distribution."""
 
-    world: World
-    delta: float
-    visits: list
-    covered: list
-    trace: list
-
-    def meets(self, weight_of):
-        """Whether δ_i ≤ weight·δ_o/2 at every covered visit."""
-        return all(
-            at_least(step.log_inv_delta, required_level(weight_of(visit), delta=self.delta))
-            for visit, step in zip(self.covered, self.trace, strict=False)
-        )
-
-    def meets_realised_form(self):
-        return self.meets(lambda visit: path_weight(self.world, visit.ranks))
-
-    def meets_mu_prime_form(self, q=CHOICE_WEIGHT):
-        mu = mu_prime(self.world, [self.world.weights(visit.path) for visit in self.covered], q=q)
-        return self.meets(lambda visit: mu[self.world.weights(visit.path)])
-
-    def rank_excesses(self):
-        """R − π for each covered choice."""
-        return [step.rank - rank for step, rank in zip(self.trace, self.covered[-1].ranks, strict=False)]
+    train: Fraction
+    test: Fraction | None = None
+    true: Fraction | None = None
 
 
 class NoMargin(WithoutReplacementPub):
@@ -59,17 +51,134 @@ class NoMargin(WithoutReplacementPub):
 NO_MARGIN = NoMargin()
 
 
-def make_case(pub, seed, *, max_points, max_steps, coupled=True, exact=False):
-    world, random = random_world(seed, max_points=max_points), Random(f"draws {seed}")
-    visits, delta = world.run(max_steps), random.choice([0.05, 0.5, 0.99])
-    uniforms = draw_uniforms(visits, random, coupled=coupled)
-    sizes = {"n": world.n, "n_test": world.n_test}
-    errors = [visit.errors for visit in visits]
-    trace = precedence_trace(
-        errors, **sizes, delta=delta, pub=pub, uniforms=iter(uniforms), exact=exact, close_early=False
-    )
-    twin = pub if pub is NO_MARGIN else TWINS[pub.name]
-    covered = covered_visits(
-        world, visits, delta=delta, gap=lambda m, level: twin.gap(errors=m, **sizes, log_inv_delta=level)
-    )
-    return Case(world, delta, visits, covered, list(trace))
+@cache
+def level_of(log_inv_delta):
+    """δ, from the L that the code carries."""
+    return MP.exp(-real(log_inv_delta))
+
+
+@cache
+def pub_meaning(pub, size, ghosts):
+    """G_WOR(c, ε), from the theory's twin of a built-in PUB. A level above 1 counts as 1."""
+    twin = TWINS.get(pub.name, pub)
+
+    @cache
+    def gap(train, level):
+        if level <= 0:
+            return MP.inf
+        log_inv_delta = max(0, -MP.log(real(level)))
+        return twin.gap(errors=int(train * size), n=size, n_test=ghosts, log_inv_delta=log_inv_delta)
+
+    return lambda classifier, level: gap(classifier.train, level)
+
+
+@dataclass(frozen=True, eq=False)
+class Iterate:
+    """c_j. Two of a run's iterates are distinct even if their weights are equal."""
+
+    train: Fraction
+    test: Fraction
+
+
+@dataclass(frozen=True)
+class Case:
+    """A run in a world, and the production trace on its error counts."""
+
+    world: World
+    pub: WithoutReplacementPub
+    delta: float
+    visits: list
+    trace: list
+
+    @cached_property
+    def covered(self):
+        """The visits at which `check_pub` asks for the invariant."""
+        twin, sizes = TWINS.get(self.pub.name, self.pub), {"n": self.world.n, "n_test": self.world.n_test}
+
+        def gap(errors, level):
+            return twin.gap(errors=errors, **sizes, log_inv_delta=level)
+
+        return covered_visits(self.world, self.visits, delta=self.delta, gap=gap)
+
+    def rank_excesses(self):
+        """R − π for each covered choice."""
+        return [step.rank - rank for step, rank in zip(self.trace, self.covered[-1].ranks, strict=False)]
+
+    @cached_property
+    def by_paths(self):
+        """The meanings when each path is a state of its own, so that μ and μ′ are both that path's weight.
+
+        δ_i, l̄_i and R_i are the code's, and q_i is what the code's levels show that it paid.
+        """
+        world, trace = self.world, self.trace
+        rates = [(Fraction(v.errors, world.n), world.gap(v)) for v in self.visits]
+        iterates = [Iterate(train, train + gap) for train, gap in rates]
+        weights = [path_weight(world, visit.ranks) for visit in self.visits]
+        levels = [level_of(step.log_inv_delta) for step in trace]
+        paid = [level / real(step_weight(j)) for j, level in enumerate(levels)]
+        chosen = [weight / step_weight(j) for j, weight in enumerate(weights)]
+        by_step = {
+            proof.iterate: iterates,
+            proof.level: levels,
+            proof.path_share: weights,
+            proof.size_bound: [step.alternatives_bound for step in trace[:-1]],
+            proof.drawn_rank: [step.rank for step in trace[:-1]],
+            proof.true_rank: self.visits[-1].ranks,
+            proof.q_charged: [after / before for before, after in pairwise(paid)],
+            proof.step_share: map(step_weight, range(len(trace) + 2)),
+        }
+        return {leaf: dict(enumerate(values)) for leaf, values in by_step.items()} | {
+            n: world.n,
+            n_test: world.n_test,
+            delta_o: self.delta,
+            R_S: lambda classifier: classifier.train,
+            R_test: lambda classifier: classifier.test,
+            proof.G_WOR: pub_meaning(self.pub, world.n, world.n_test),
+            proof.q_true: dict(zip(pairwise(iterates), (b / a for a, b in pairwise(chosen)), strict=True)),
+            mu: dict(zip(iterates, weights, strict=True)),
+            mu_prime: dict(zip(iterates, weights, strict=True)),
+        }
+
+    def by_classifiers_with(self, q):
+        """The meanings when a state is a weight vector, as in the paper. μ′ is then the heaviest path's weight.
+
+        μ is cut off after its largest terms. That only weakens the invariant's premise.
+        """
+        vectors = [self.world.weights(visit.path) for visit in self.visits]
+        paths = heaviest_paths(self.world, vectors, q=q)
+        terms = {c: paths[vectors[j]] for j, c in self.by_paths[proof.iterate].items()}
+        measures = {mu: sum, mu_prime: max}
+        return self.by_paths | {leaf: {c: of(terms[c]) for c in terms} for leaf, of in measures.items()}
+
+    @cached_property
+    def by_classifiers(self):
+        return self.by_classifiers_with(CHOICE_WEIGHT)
+
+    def steps(self, meanings, *, choices_only=False):
+        """The world at each i, or at each from which the run goes on."""
+        return [meanings | {proof.i: step} for step in range(len(self.visits) - choices_only)]
+
+
+SHORT = {"max_points": 8, "max_steps": 3}
+"""The search for μ′ grows exponentially with the path, so its runs are short."""
+LONG = {"max_points": 12, "max_steps": 7}
+
+
+@cache
+def _run(seed, max_points, max_steps):
+    world = random_world(seed, max_points=max_points)
+    return world, world.run(max_steps)
+
+
+@cache
+def make_case(method, pub, seed, *, max_points, max_steps, coupled=True):
+    (world, visits), random = _run(seed, max_points, max_steps), Random(f"draws {seed}")
+    delta = random.choice([0.05, 0.5, 0.99])
+    uniforms = iter(draw_uniforms(visits, random, coupled=coupled))
+    options = {"n": world.n, "n_test": world.n_test, "delta": delta, "pub": pub, "exact": method == "exact"}
+    trace = production_trace([v.errors for v in visits], **options, uniforms=uniforms, close_early=False)
+    return Case(world, pub, delta, visits, list(trace))
+
+
+def cases(method, pub, worlds, **options):
+    return [make_case(method, pub, seed, **options) for seed in range(worlds)]

@@ -3,18 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import count
 
 from sympy import And, Eq, Implies, Min, floor
 
+from microchoice_theory.claim import Claim
 from microchoice_theory.extensions.hypergeometric import TEST_GAP, K
 from microchoice_theory.formula import Formula
-from microchoice_theory.notation import G, ell, ell_bar, m, n_test, r
+from microchoice_theory.notation import G, ell, ell_bar, m, n, n_test
+from microchoice_theory.paper import s7_theorem_1 as proof
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_precedence import RANK_TAIL
 from microchoice_theory.paper.s6_procedure import ALTERNATIVES_BOUND, Step, procedure
-from microchoice_theory.paper.s6_statements import sizes_in_order
+from microchoice_theory.paper.s7_theorem_1 import G_WOR, c_i, i, l_i, level, m_i, size_bound
 from microchoice_theory.precision import NOISE, Number
 from microchoice_theory.twins import Twin
 
@@ -25,19 +27,55 @@ INTEGER_BOUND = Formula(
     assumptions=("The argument is the real l̄ of §6.4, which is at least m.",),
 )
 
-STILL_COVERS = Implies(
-    And(ell >= K, m + n_test >= K),
-    INTEGER_BOUND.expression >= K,
-)
-"""K, the true number of alternatives, is an integer."""
-
 IS_THE_COUNT = Eq(ALTERNATIVES_BOUND.expression.subs(G, TEST_GAP.expression), K, evaluate=False)
 """With the hypergeometric PUB, l̄ is that PUB's K."""
 
-bounding_tail = RANK_TAIL.expression.subs(ell, ell_bar)
-"""P(R > r) under an integer l̄."""
+_exact = partial(Claim, kind="extension", place="docs/extensions.md, Method exact")
+_TRACE = "microchoice.accounting.precedence:precedence_trace"
+_WRITTEN = "The general case rests on the written proof in docs/extensions.md."
+_METHOD = "l̄_i is the integer one, and R_i is drawn from the rank's own law under it."
 
-DOMINATES = Implies(And(sizes_in_order, r <= ell - m), RANK_TAIL.expression <= bounding_tail)
+ENTRIES = (
+    _exact(
+        id="exact_alternatives",
+        title="Floored and capped, l̄ still covers l",
+        statement=Implies(
+            And(
+                proof.within_mu,
+                proof.within_pub(c_i),
+                Eq(size_bound(i), m_i + floor(n_test * Min(1, m_i / n + G_WOR(c_i, level(i))))),
+            ),
+            size_bound(i) >= l_i,
+        ),
+        assumptions=(proof.ANY_PUB, "The code first raises a negative m_i/n + G_WOR to 0."),
+        uses=("step_alternatives", "pub_monotone"),
+        code=("microchoice.accounting.precedence:_alternatives_bound",),
+    ),
+    _exact(
+        id="exact_rank",
+        title="R has the rank's own law under l̄, whose tail grows with l̄",
+        statement=Implies(ell <= ell_bar, RANK_TAIL.expression <= RANK_TAIL.expression.subs(ell, ell_bar)),
+        assumptions=("l and l̄ are integers, m ≥ 1, and r ≤ l − m. For larger r the left side is 0.",),
+        uses=("rank_law",),
+        code=("microchoice.accounting.ranks:exact_rank",),
+    ),
+    _exact(
+        id="exact_invariant",
+        title="The method never spends more than μ′ allows",
+        statement=proof.INVARIANT,
+        assumptions=(_METHOD, proof.ANY_PUB, proof.COUPLED, _WRITTEN),
+        uses=("exact_alternatives", "exact_rank", "induction_base", "induction_step"),
+        code=(_TRACE,),
+    ),
+    _exact(
+        id="exact_theorem",
+        title="Theorem 1 holds for this method",
+        statement=proof.THEOREM_1,
+        assumptions=(_METHOD, proof.IID, proof.ANY_PUB, proof.ANY_OUTPUT, _WRITTEN),
+        uses=("exact_invariant", "theorem_1"),
+        code=("microchoice.certify.perceptron:certify_perceptron", _TRACE),
+    ),
+)
 
 
 @cache

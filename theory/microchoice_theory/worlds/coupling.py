@@ -41,25 +41,31 @@ def path_weight(world: World, ranks: Sequence[int], *, q: Formula = CHOICE_WEIGH
     return step_weight(len(ranks)) * prod(_choice_weight(q, world.n, world.n_test, rank) for rank in ranks)
 
 
-def mu_prime(
+def heaviest_paths(
     world: World, targets: Iterable[Vector], *, q: Formula = CHOICE_WEIGHT
-) -> dict[Vector, Fraction]:
-    """μ′ of each weight vector: the largest t_k ∏ q over all paths to it, of any length, through any points.
+) -> dict[Vector, list[Fraction]]:
+    """The largest terms t_k ∏ q of μ at each weight vector, heaviest first, for paths through any points.
 
-    Extending a path lowers its weight. So when paths are taken heaviest first, the first one to reach a
-    vector attains the maximum. Every target must be reachable, or the search may not end.
+    Extending a path lowers its weight, so paths can be listed heaviest first. The list ends once it has
+    reached every target. Each must be reachable, or the search may not end.
     """
-    missing, found = set(targets), {}
+    found: dict[Vector, list[Fraction]] = {a: [] for a in targets}
     heaviest: list[tuple[Fraction, Path, tuple[int, ...]]] = [(-path_weight(world, (), q=q), (), ())]
-    while missing:
+    while not all(found.values()):
         negated_weight, path, ranks = heappop(heaviest)
-        if (a := world.weights(path)) in missing:
-            missing.remove(a)
-            found[a] = -negated_weight
+        if (a := world.weights(path)) in found:
+            found[a].append(-negated_weight)
         for rank, index in enumerate(world.alternatives(path), start=1):
             longer = (*ranks, rank)
             heappush(heaviest, (-path_weight(world, longer, q=q), (*path, index), longer))
     return found
+
+
+def mu_prime(
+    world: World, targets: Iterable[Vector], *, q: Formula = CHOICE_WEIGHT
+) -> dict[Vector, Fraction]:
+    """μ′ of each weight vector: the largest t_k ∏ q over all paths to it, of any length."""
+    return {a: weights[0] for a, weights in heaviest_paths(world, targets, q=q).items()}
 
 
 def coupled_uniform(*, errors: int, alternatives: int, rank: int, spare: Fraction) -> Fraction:

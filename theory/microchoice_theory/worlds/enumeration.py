@@ -1,10 +1,11 @@
-"""§7.1: the exact probability that any bound of a run fails, in worlds small enough to list.
+"""§7.1: the exact law of a run's output, in worlds small enough to list.
 
 A point is stored as y·x, so it is a mistake of a when a·point ≤ 0, and an update adds it to a.
 """
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
 from itertools import count, product
@@ -24,6 +25,16 @@ Tail: TypeAlias = Callable[[int, Fraction, int], Fraction]
 """Given m, l̄ and r: P(R > r)."""
 
 _ZERO = Fraction(0)
+
+
+@dataclass(frozen=True)
+class Output:
+    """The iterate at which a run stops: the counts m_0, …, m_j, the ranks before it, and its error elsewhere."""
+
+    errors: Counts
+    ranks: Counts
+    risk: Fraction
+    """On the test set if z is given, and else under the distribution."""
 
 
 class Accounting(Protocol):
@@ -92,27 +103,39 @@ def coupled_mass(
     return total
 
 
-def _failure_of_runs(
-    train: Points, accounting: Accounting, max_steps: int, needed: Callable[[Vector], Fraction], law: RankLaw
-) -> Fraction:
-    """The chance, on one training set, that some iterate a gets a bound below ``needed(a)``."""
+def _outputs(
+    samples: Iterable[tuple[Points, Fraction]],
+    accounting: Accounting,
+    max_steps: int,
+    risk: Callable[[Vector, int], Fraction],
+    margin: Fraction,
+    law: RankLaw,
+) -> dict[Output, Fraction]:
+    """The law of the output under the least favourable stopping rule. ``risk`` takes a and its m.
 
-    def onward(a: Vector, earlier: Counts, ranks: Counts) -> Fraction:
+    A run stops as soon as a bound is below the risk plus ``margin``, capped at 1. It also stops at the cap on
+    the steps, at m = 0, and when the rank that it has drawn would leave no bound below 1.
+    """
+    found: dict[Output, Fraction] = defaultdict(Fraction)
+
+    def onward(train: Points, a: Vector, earlier: Counts, ranks: Counts, chance: Fraction) -> None:
         wrong = mistakes(a, train)
-        errors = (*earlier, len(wrong))
-        if accounting.risk_bound(errors, ranks) < needed(a):
-            return Fraction(1)
-        total = _ZERO
-        for rank in count(1) if wrong and len(ranks) < max_steps else ():
+        errors, stays = (*earlier, len(wrong)), Fraction(1)
+        here = Output(errors, ranks, risk(a, len(wrong)))
+        holds = accounting.risk_bound(errors, ranks) >= min(1, here.risk + margin)
+        for rank in count(1) if holds and wrong and len(ranks) < max_steps else ():
             if accounting.risk_bound((*errors, 0), (*ranks, rank)) == 1:
                 break
-            chance = law(a, len(wrong), accounting.alternatives_bound(errors, ranks), rank)
+            each = law(a, len(wrong), accounting.alternatives_bound(errors, ranks), rank)
+            stays -= each * len(wrong)
             for point, repeats in Counter(wrong).items():
                 moved = tuple(u + v for u, v in zip(a, point, strict=True))
-                total += repeats * chance * onward(moved, errors, (*ranks, rank))
-        return total
+                onward(train, moved, errors, (*ranks, rank), chance * each * repeats)
+        found[here] += chance * stays
 
-    return onward((0,) * len(train[0]), (), ())
+    for train, chance in samples:
+        onward(train, (0,) * len(train[0]), (), (), chance)
+    return {output: chance for output, chance in found.items() if chance}
 
 
 def _splits(z: Points, n: int) -> dict[Points, int]:
@@ -127,7 +150,7 @@ def _splits(z: Points, n: int) -> dict[Points, int]:
     }
 
 
-def failure_given_z(
+def outputs_given_z(
     z: Points,
     accounting: Accounting,
     *,
@@ -135,36 +158,33 @@ def failure_given_z(
     max_steps: int,
     by_precedence: bool = True,
     tail: Tail = geometric_tail,
-) -> Fraction:
-    """P_z(some iterate's test error rate, plus 1/n′ and capped at 1, exceeds its risk bound)."""
+) -> dict[Output, Fraction]:
+    """The law of the output over all splits of z, all orders of precedence and all ranks."""
+    n_test = len(z) - n
 
-    def needed(train: Points, a: Vector) -> Fraction:
-        return min(Fraction(1), Fraction(len(mistakes(a, z)) - len(mistakes(a, train)) + 1, len(z) - n))
+    @cache
+    def alternatives(a: Vector) -> int:
+        return len(mistakes(a, z))
+
+    def test_rate(a: Vector, errors: int) -> Fraction:
+        return Fraction(alternatives(a) - errors, n_test)
 
     def coupled(a: Vector, errors: int, bound: Fraction, rank: int) -> Fraction:
-        return coupled_mass(errors, len(mistakes(a, z)), bound, rank, tail)
+        return coupled_mass(errors, alternatives(a), bound, rank, tail)
 
     law = coupled if by_precedence else partial(independent_draws, tail=tail)
-    splits = _splits(z, n)
-    failures = (
-        repeats * _failure_of_runs(train, accounting, max_steps, partial(needed, train), law)
-        for train, repeats in splits.items()
-    )
-    return sum(failures, _ZERO) / comb(len(z), n)
+    splits = ((train, Fraction(repeats, comb(len(z), n))) for train, repeats in _splits(z, n).items())
+    return _outputs(splits, accounting, max_steps, test_rate, Fraction(1, n_test), law)
 
 
-def failure_iid(
+def outputs_iid(
     masses: Mapping[Vector, Fraction],
     accounting: Accounting,
     *,
     n: int,
     max_steps: int,
     tail: Tail = geometric_tail,
-) -> Fraction:
-    """P_IID(some iterate's true risk exceeds its risk bound), for a distribution on a few points."""
-    risk = cache(partial(true_risk, masses))
-    failures = (
-        chance * _failure_of_runs(train, accounting, max_steps, risk, partial(independent_draws, tail=tail))
-        for train, chance in iid_samples(masses, n)
-    )
-    return sum(failures, _ZERO)
+) -> dict[Output, Fraction]:
+    """The law of the output over all samples from a distribution on a few points, and all draws."""
+    risk, law = cache(partial(true_risk, masses)), partial(independent_draws, tail=tail)
+    return _outputs(iid_samples(masses, n), accounting, max_steps, lambda a, _: risk(a), _ZERO, law)
