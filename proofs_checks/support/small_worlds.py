@@ -107,6 +107,7 @@ WORLDS = {
 """z, n, the cap on the steps, and t."""
 DISTRIBUTIONS = {
     "noisy line": ({(1,): Fraction(3, 5), (-1,): Fraction(2, 5)}, 10, 12),
+    "short line": ({(1,): Fraction(1, 2), (-1,): Fraction(1, 2)}, 7, 8),
     "noisy plane": ({(1, 0): Fraction(2, 5), (0, 1): Fraction(2, 5), (-1, -1): Fraction(1, 5)}, 7, 12),
 }
 """The masses, n and n′."""

@@ -4,7 +4,7 @@ A point is stored as y·x, so it is a mistake of a when a·point ≤ 0, and an u
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -23,6 +23,7 @@ RankLaw: TypeAlias = Callable[[Vector, int, Fraction, int], Fraction]
 """Given a, m, l̄ and r: the chance that a given training mistake is chosen and that R = r."""
 Tail: TypeAlias = Callable[[int, Fraction, int], Fraction]
 """Given m, l̄ and r: P(R > r)."""
+_Weighted: TypeAlias = list[tuple[Points, Fraction]]
 
 _ZERO = Fraction(0)
 
@@ -103,8 +104,20 @@ def coupled_mass(
     return total
 
 
+def _by_errors(samples: _Weighted, a: Vector) -> dict[int, tuple[Fraction, dict[Vector, _Weighted]]]:
+    """For each m: the weight of the samples on which a errs m times, and those with each mistake, by its repeats."""
+    totals: dict[int, Fraction] = defaultdict(Fraction)
+    moves: dict[int, dict[Vector, _Weighted]] = defaultdict(lambda: defaultdict(list))
+    for train, weight in samples:
+        wrong = mistakes(a, train)
+        totals[len(wrong)] += weight
+        for point, repeats in Counter(wrong).items():
+            moves[len(wrong)][point].append((train, weight * repeats))
+    return {errors: (total, moves[errors]) for errors, total in totals.items()}
+
+
 def _outputs(
-    samples: Iterable[tuple[Points, Fraction]],
+    samples: _Weighted,
     accounting: Accounting,
     max_steps: int,
     risk: Callable[[Vector, int], Fraction],
@@ -118,23 +131,22 @@ def _outputs(
     """
     found: dict[Output, Fraction] = defaultdict(Fraction)
 
-    def onward(train: Points, a: Vector, earlier: Counts, ranks: Counts, chance: Fraction) -> None:
-        wrong = mistakes(a, train)
-        errors, stays = (*earlier, len(wrong)), Fraction(1)
-        here = Output(errors, ranks, risk(a, len(wrong)))
-        holds = accounting.risk_bound(errors, ranks) >= min(1, here.risk + margin)
-        for rank in count(1) if holds and wrong and len(ranks) < max_steps else ():
-            if accounting.risk_bound((*errors, 0), (*ranks, rank)) == 1:
-                break
-            each = law(a, len(wrong), accounting.alternatives_bound(errors, ranks), rank)
-            stays -= each * len(wrong)
-            for point, repeats in Counter(wrong).items():
-                moved = tuple(u + v for u, v in zip(a, point, strict=True))
-                onward(train, moved, errors, (*ranks, rank), chance * each * repeats)
-        found[here] += chance * stays
+    def onward(weighted: _Weighted, a: Vector, earlier: Counts, reached: dict[Counts, Fraction]) -> None:
+        """Samples with equal counts share their ranks, so the two parts of a chance are carried apart."""
+        for wrong, (total, moves) in _by_errors(weighted, a).items():
+            errors, rate, further = (*earlier, wrong), risk(a, wrong), {}
+            for ranks, chance in reached.items():
+                holds, stays = accounting.risk_bound(errors, ranks) >= min(1, rate + margin), Fraction(1)
+                for rank in count(1) if holds and wrong and len(ranks) < max_steps else ():
+                    if accounting.risk_bound((*errors, 0), (*ranks, rank)) == 1:
+                        break
+                    each = law(a, wrong, accounting.alternatives_bound(errors, ranks), rank)
+                    further[(*ranks, rank)], stays = chance * each, stays - each * wrong
+                found[Output(errors, ranks, rate)] += total * chance * stays
+            for point, movers in moves.items() if further else ():
+                onward(movers, tuple(u + v for u, v in zip(a, point, strict=True)), errors, further)
 
-    for train, chance in samples:
-        onward(train, (0,) * len(train[0]), (), (), chance)
+    onward(samples, (0,) * len(samples[0][0][0]), (), {(): Fraction(1)})
     return {output: chance for output, chance in found.items() if chance}
 
 
@@ -173,7 +185,7 @@ def outputs_given_z(
         return coupled_mass(errors, alternatives(a), bound, rank, tail)
 
     law = coupled if by_precedence else partial(independent_draws, tail=tail)
-    splits = ((train, Fraction(repeats, comb(len(z), n))) for train, repeats in _splits(z, n).items())
+    splits = [(train, Fraction(repeats, comb(len(z), n))) for train, repeats in _splits(z, n).items()]
     return _outputs(splits, accounting, max_steps, test_rate, Fraction(1, n_test), law)
 
 
@@ -187,4 +199,4 @@ def outputs_iid(
 ) -> dict[Output, Fraction]:
     """The law of the output over all samples from a distribution on a few points, and all draws."""
     risk, law = cache(partial(true_risk, masses)), partial(independent_draws, tail=tail)
-    return _outputs(iid_samples(masses, n), accounting, max_steps, lambda a, _: risk(a), _ZERO, law)
+    return _outputs(list(iid_samples(masses, n)), accounting, max_steps, lambda a, _: risk(a), _ZERO, law)
