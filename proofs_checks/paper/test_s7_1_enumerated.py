@@ -124,7 +124,9 @@ def test_some_iid_samples_fail_but_no_more_than_delta(method, name):
 
 @checks("theorem_1_lift", ENUMERATED)
 def test_the_true_risk_fails_at_most_twice_as_often_as_the_test_set():
-    assert_true_but_not_empty(stated("theorem_1_lift"), iid_world("paper", "short line", with_test_set=True))
+    assert_true_but_not_empty(
+        stated("theorem_1_lift"), iid_world("paper", "noisy line", max_steps=1, with_test_set=True)
+    )
 
 
 @cache

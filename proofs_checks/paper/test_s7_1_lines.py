@@ -6,7 +6,21 @@ import pytest
 import sympy
 from sympy import And, Dummy, Eq, Equivalent, Implies, Max, Not
 
-from microchoice_theory.notation import R_P, R_test, c_L, mu, mu_prime, n_test
+from microchoice_theory.notation import (
+    R_P,
+    G_c,
+    R_test,
+    c,
+    c_L,
+    classifiers,
+    delta,
+    delta_o,
+    mu,
+    mu_prime,
+    n_test,
+)
+from microchoice_theory.paper.s4_lemmas import R_given_S
+from microchoice_theory.paper.s4_pubs import delta_1, delta_2
 from microchoice_theory.paper.s7_theorem_1 import (
     G_WOR,
     c_i,
@@ -18,17 +32,31 @@ from microchoice_theory.paper.s7_theorem_1 import (
     reachable,
     true_rank,
 )
-from microchoice_theory.terms import P_IID, Exists, ForAll, P_z
+from microchoice_theory.terms import P_IID, Exists, ForAll, P, P_z, rewritten
 from proofs_checks.support.coupled_runs import by_method
+from proofs_checks.support.events import event
 from proofs_checks.support.marks import PREMISE, PROVED, STEP_PROVED, checks
 from proofs_checks.support.prover import assert_sharp, proved
 from proofs_checks.support.statements import implication, inequality, only, stated, value
 
 
+def instance(statement, values):
+    """A statement of §4 for the PUB G_WOR under P_z, where the error given S is that on the test set."""
+    functions = {G_c: G_WOR, R_given_S: R_test, P: P_z}
+    return rewritten(
+        statement,
+        lambda part: functions[part.func](*part.args) if part.func in functions else values.get(part, part),
+    )
+
+
 def monotone(line):
-    """A PUB does not fall as its level falls, at the levels that the line mentions."""
-    pairs = permutations(sorted(line.atoms(G_WOR), key=str), 2)
-    return [Implies(a.args[1] <= b.args[1], b <= a) for a, b in pairs if a.args[0] == b.args[0]]
+    """The monotonicity of §4, at the levels that the line mentions."""
+    rule, pairs = stated("pub_monotone"), permutations(sorted(line.atoms(G_WOR), key=str), 2)
+    return [
+        instance(rule, {c: a.args[0], delta_1: a.args[1], delta_2: b.args[1]})
+        for a, b in pairs
+        if a.args[0] == b.args[0]
+    ]
 
 
 def counted(line):
@@ -42,11 +70,6 @@ def in_a_run(name):
     """A line less the equations among its premises, which test_s7_1_invariant.py holds against the code."""
     premises, conclusion = implication(stated(name))
     return Implies(And(*(premise for premise in premises if not isinstance(premise, Eq))), conclusion)
-
-
-def event(probability, law):
-    assert isinstance(probability, law), f"not a probability under {law}: {probability}"
-    return only(probability.args)
 
 
 def bounded(statement, law):
@@ -95,6 +118,18 @@ def test_a_later_rank_weighs_no_more():
     assert proved(sympy.Le(*at(drawn + 1)), sympy.Le(*at(drawn)))
 
 
+@checks("lemma_2", PREMISE)
+@checks("induction_union", STEP_PROVED)
+def test_the_union_is_lemma_2_at_half_of_delta():
+    lemma = instance(stated("lemma_2"), {delta: delta_o / 2, classifiers: reachable})
+    (given, given_bound), (wanted, bound) = (
+        bounded(line, P_z) for line in (lemma, stated("induction_union"))
+    )
+    (fails, members), (breaks, domain) = (quantified(some, Exists) for some in (given, wanted))
+    assert members == domain
+    assert proved(And(Equivalent(fails, breaks), Eq(given_bound, bound)))
+
+
 @checks("induction_measures", STEP_PROVED)
 def test_a_term_is_at_most_the_largest_which_is_at_most_the_sum():
     """Given the same of the other paths to c_i."""
@@ -140,8 +175,7 @@ def test_the_base_and_the_step_give_the_invariant(method, name):
 def test_the_output_fails_only_if_some_classifier_breaks_its_pub(method, name):
     """With c_L = c_i and δ_out = δ_i, one event lies within the other, and so has its bound."""
     some_breaks, union_bound = bounded(stated("induction_union"), P_z)
-    breaks, classifiers = quantified(some_breaks, Exists)
-    assert classifiers == reachable
+    breaks, _ = quantified(some_breaks, Exists)
     premises, invariant = implication(stated(name))
     assert proved(Equivalent(quantified(only(premises), ForAll)[0], Not(breaks)))
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from random import Random
 
@@ -58,18 +58,23 @@ def level_of(log_inv_delta):
 
 
 @cache
+def _gap(pub, size, ghosts, errors, log_inv_delta):
+    return TWINS.get(pub.name, pub).gap(errors=errors, n=size, n_test=ghosts, log_inv_delta=log_inv_delta)
+
+
+@cache
+def _log_inverse(level):
+    return max(0, -MP.log(real(level)))
+
+
 def pub_meaning(pub, size, ghosts):
     """G_WOR(c, ε), from the theory's twin of a built-in PUB. A level above 1 counts as 1."""
-    twin = TWINS.get(pub.name, pub)
 
-    @cache
-    def gap(train, level):
-        if level <= 0:
-            return MP.inf
-        log_inv_delta = max(0, -MP.log(real(level)))
-        return twin.gap(errors=int(train * size), n=size, n_test=ghosts, log_inv_delta=log_inv_delta)
+    def gap(classifier, level):
+        errors = size * classifier.train.numerator // classifier.train.denominator
+        return _gap(pub, size, ghosts, errors, _log_inverse(level)) if level > 0 else MP.inf
 
-    return lambda classifier, level: gap(classifier.train, level)
+    return gap
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,11 +98,7 @@ class Case:
     @cached_property
     def covered(self):
         """The visits at which `check_pub` asks for the invariant."""
-        twin, sizes = TWINS.get(self.pub.name, self.pub), {"n": self.world.n, "n_test": self.world.n_test}
-
-        def gap(errors, level):
-            return twin.gap(errors=errors, **sizes, log_inv_delta=level)
-
+        gap = partial(_gap, self.pub, self.world.n, self.world.n_test)
         return covered_visits(self.world, self.visits, delta=self.delta, gap=gap)
 
     def rank_excesses(self):

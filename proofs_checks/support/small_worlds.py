@@ -17,7 +17,16 @@ from microchoice_theory.worlds.evaluator import Law
 from proofs_checks.support.coupled_runs import Rates, level_of, production_trace, pub_meaning
 
 DELTA = 0.99
-HYPERGEOMETRIC = get_pub("hypergeometric")
+
+
+class Remembered(WithoutReplacementPub):
+    """The production PUB, asked each question once. The steering repeats many."""
+
+    name = "hypergeometric"
+    gap = staticmethod(cache(get_pub(name).gap))
+
+
+HYPERGEOMETRIC = Remembered()
 
 
 class Production:
@@ -107,7 +116,6 @@ WORLDS = {
 """z, n, the cap on the steps, and t."""
 DISTRIBUTIONS = {
     "noisy line": ({(1,): Fraction(3, 5), (-1,): Fraction(2, 5)}, 10, 12),
-    "short line": ({(1,): Fraction(1, 2), (-1,): Fraction(1, 2)}, 7, 8),
     "noisy plane": ({(1, 0): Fraction(2, 5), (0, 1): Fraction(2, 5), (-1, -1): Fraction(1, 5)}, 7, 12),
 }
 """The masses, n and n′."""
@@ -159,11 +167,11 @@ def split_world(method, name):
 
 
 @cache
-def iid_world(method, name, *, with_test_set=False):
+def iid_world(method, name, *, max_steps=2, with_test_set=False):
     """P_IID is the law of that output, and if asked for, of its errors on n′ fresh points."""
     masses, size, ghosts = DISTRIBUTIONS[name]
     accounting = steered(method, size, ghosts)
-    outputs = outputs_iid(masses, accounting, n=size, max_steps=2, tail=accounting.tail)
+    outputs = outputs_iid(masses, accounting, n=size, max_steps=max_steps, tail=accounting.tail)
 
     def tests(p):
         if not with_test_set:
