@@ -8,7 +8,7 @@ from sympy import Implies, Limit, Product, Sum, oo
 
 from microchoice.accounting.precedence import uniform_trace
 from microchoice.accounting.ranks import exact_rank
-from microchoice_theory.notation import ell_bar, n, n_test, r
+from microchoice_theory.notation import ell_bar, m, n, n_test, r
 from microchoice_theory.paper import s6_precedence as s6
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_perceptron import alternative, alternatives, precedence
@@ -24,7 +24,6 @@ from proofs_checks.support.section_6 import (
     close,
     drawn_masses,
     drawn_rank_at,
-    drawn_tail,
     ordered_world,
     orders,
     sizes,
@@ -81,17 +80,23 @@ def test_the_tail_of_the_codes_rank_is_above_the_true_one_just_when_l_bar_is_lar
             assert value(only(premises), worlds[0]) == all(value(conclusion, world) for world in worlds)
             for rank, world in enumerate(worlds):
                 assert value(true_tail, world) == exactly(s6.RANK_TAIL, errors, size, rank)
-                assert value(tail, world) == exactly(s6.GEOMETRIC_TAIL, errors, bound, rank)
-                assert abs(value(tail, world) - drawn_tail(errors, bound, rank)) < HAIR
+                edge = value(tail, world)
+                assert edge == exactly(s6.GEOMETRIC_TAIL, errors, bound, rank)
+                if 0 < edge < 1:
+                    drawn = [drawn_rank_at(errors, bound, u) for u in (edge, edge * (1 - HAIR))]
+                    assert drawn == [rank, rank + 1]
 
 
 @checks("geometric_law", ENUMERATED)
 def test_the_codes_rank_has_the_geometric_law():
-    """Over 2⁶⁰ uniforms. Each m/l̄ is a short binary fraction, so that the grid loses nothing."""
+    """Over 2⁶⁰ uniforms. Each m/l̄ is a short binary fraction, so that the grid loses nothing.
+
+    Outside P, where it should not occur, R is 1.
+    """
     sides = [side for part in split(stated("geometric_law"), P_z) for side in equation(part)]
     for (errors, bound), rank in product([(1, 2), (1, 4), (3, 4), (6, 16), (5, 5), (7, 64)], RANKS):
         law = Law((chance, {s6.drawn_rank: drawn}) for drawn, chance in drawn_masses(errors, bound).items())
-        world = ordered_world(errors, 0) | {ell_bar: bound, r: rank, P_z: law}
+        world = {m: errors, ell_bar: bound, r: rank, s6.drawn_rank: 1, P_z: law}
         assert {value(side, world) for side in sides} == {exactly(s6.GEOMETRIC_MASS, errors, bound, rank)}
 
 

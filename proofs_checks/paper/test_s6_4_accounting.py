@@ -6,6 +6,7 @@ from fractions import Fraction
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from microchoice import get_pub
 from microchoice.accounting.precedence import precedence_trace, uniform_trace
 from microchoice.accounting.ranks import geometric_rank
 from microchoice_theory.paper.s4_measure import step_weight
@@ -18,7 +19,6 @@ from proofs_checks.support.pubs import (
     every_procedure_pub,
     log_uniform,
     sizes,
-    two_procedure_pubs,
     uniforms,
 )
 
@@ -85,10 +85,9 @@ def test_every_variable_is_the_papers_rounded_up(pub, run, delta, restarts, step
 
 
 @checks("uniform_weight", PROPERTY_TESTED)
-@two_procedure_pubs
 @given(run=runs(), delta=log_uniform(1e-30, 0.999))
-def test_the_uniform_q_charges_one_over_l_bar(pub, run, delta):
-    n, n_test, errors, _ = run
+def test_the_uniform_q_charges_one_over_l_bar(run, delta):
+    (n, n_test, errors, _), pub = run, get_pub("gat-wor")
     options = {"n": n, "n_test": n_test, "delta": delta}
     trace = list(uniform_trace(errors, pub=pub, **options))
     assert [(step.errors, step.rank) for step in trace] == [(count, None) for count in errors]

@@ -191,8 +191,7 @@ def test_stop_or_iterate():
         errors = run.world[s6.m_at]
         counts = {step: errors[min(step, len(errors) - 1)] for step in met}
         world = run.world | {s6.naturals: frozenset(met), s6.stop_at: met, s6.m_at: counts}
-        world[s6.last_step] = len(run.certificate.trace) - 1
-        assert value(last, world) == world[s6.last_step]
+        assert value(last, world) == len(run.certificate.trace) - 1
 
 
 @checks("step_output", CROSS_CHECKED)

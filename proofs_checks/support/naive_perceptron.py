@@ -14,6 +14,8 @@ from microchoice_theory.paper.s6_precedence import geometric_quantile
 from microchoice_theory.paper.s6_procedure import procedure
 
 METHODS = {"paper": (procedure, geometric_quantile), "exact": (exact_procedure, exact_quantile)}
+_PLACES = 2 * 1074 + 51
+"""In units of 2 to the minus this, a product of two floats is an integer, and so is τ."""
 
 
 @dataclass
@@ -42,10 +44,16 @@ def is_mistake(weights, intercept, x, y):
 @lru_cache(maxsize=2**17)
 def _is_mistake(weights, intercept, x, y):
     """Remembered, since one seed gives one path under every method and PUB."""
-    summands = terms(weights, intercept, x)
+    summands = [_in_units(w, v) for w, v in zip((*weights, intercept), (*x, 1), strict=True)]
     used = sum(w != 0 for w in weights)
-    tau = Fraction(used + 2, 2**51) * sum(map(abs, summands))
-    return y * sum(summands) - tau <= Fraction(1, 2**1000)
+    tau = ((used + 2) * sum(map(abs, summands)) >> 51) + (1 << (_PLACES - 1000))
+    return int(y) * sum(summands) <= tau
+
+
+def _in_units(w, v):
+    """The product of two floats, as a whole number of units."""
+    (a, b), (c, d) = float(w).as_integer_ratio(), float(v).as_integer_ratio()
+    return (a * c) << (_PLACES + 1 - (b * d).bit_length())
 
 
 def centre_and_spread(column, bias):

@@ -41,9 +41,10 @@ def split(statement, kind):
 
 
 def assignments(statement, *leaves):
-    """What a step sets each of these variables to. It must say nothing else."""
+    """What a step sets each of these variables to. It must say nothing else, and nothing circular."""
     pairs = [equation(part) for part in conjuncts(statement)]
     assert len(pairs) == len(leaves), f"not {len(leaves)} assignments: {statement}"
+    assert not any(right.has(left) for left, right in pairs), f"circular: {statement}"
     return [only(right for left, right in pairs if left == leaf) for leaf in leaves]
 
 
