@@ -103,6 +103,7 @@ _low, _high = (RANK_TAIL.expression.subs(r, rank) for rank in (winning_rank, win
 _coupled = named("U", spare * _high + (1 - spare) * _low)
 _weight = named("q_c(c')", CHOICE_WEIGHT.expression.subs(r, precedence(alternative)))
 _limit_weight = named("q(r)", alpha * (1 - alpha) ** (r - 1))
+_typical = named(r"q_{\mathrm{typical}}", TYPICAL_FACTOR.expression)
 
 _RANK = "microchoice.accounting.ranks:geometric_rank"
 _CHARGE = "microchoice.accounting.precedence:charge_rank"
@@ -183,7 +184,7 @@ ENTRIES: tuple[Entry, ...] = (
         id="alpha_over_e",
         title="The estimate μ ≈ (α/e)^k: the typical factor of a step tends to α/e for small α",
         place="§6.3",
-        statement=Eq(Limit(TYPICAL_FACTOR.expression / (alpha / E), alpha, 0), 1),
+        statement=Eq(Limit(_typical / (alpha / E), alpha, 0), 1),
         assumptions=("The estimate is of ln μ divided by k, and leaves t_k out.",),
         uses=("typical_weight",),
         code=(_CHARGE,),
