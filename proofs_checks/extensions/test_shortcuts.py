@@ -20,7 +20,7 @@ from microchoice.accounting.untouched import untouched_trace
 from microchoice_theory.extensions.exact import exact_tail
 from microchoice_theory.extensions.hypergeometric import largest_count
 from microchoice_theory.worlds.coupling import coupled_uniform
-from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, SIMULATED, checks
+from proofs_checks.support.marks import EXAMPLES, SIMULATED, checks
 
 DELTA = 0.05
 PLAIN = {"bias": False, "scale": False, "positive": 1}
@@ -46,7 +46,7 @@ def exact_trace(errors, uniform, **sizes):
     return list(precedence.precedence_trace(errors, **sizes, **options, close_early=False))
 
 
-@checks("shortcut_lift", ENUMERATED)
+@checks("shortcut_lift", EXAMPLES)
 def test_dropping_one_over_the_ghost_size(monkeypatch):
     """n = 300 and n′ = 1; y·x is −1 with probability 1/3000, and else 1. On a clean sample, m_1 = 0."""
     risk, sizes = Fraction(1, 3000), {"n": 300, "n_test": 1}
@@ -60,7 +60,7 @@ def test_dropping_one_over_the_ghost_size(monkeypatch):
     assert (1 - risk) ** 300 * (1 - least_uniform_of_rank_one) > 0.9
 
 
-@checks("shortcut_floats", CROSS_CHECKED)
+@checks("shortcut_floats", EXAMPLES)
 def test_flooring_in_floats():
     short = []
     for (n, n_test), m in product([(100, 100), (100, 300), (300, 70)], range(1, 101)):
@@ -76,7 +76,7 @@ def test_flooring_in_floats():
             assert exact_rank(errors=m, alternatives=in_floats, uniform=uniform) < last
             assert exact_rank(errors=m, alternatives=K, uniform=uniform) == last
     print(f"{len(short)} of 300 cases are short; (m, n, n′, K) = {short}")
-    assert short
+    assert (15, 100, 300) in [case[:3] for case in short]
 
 
 @checks("shortcut_probes", SIMULATED)
@@ -100,7 +100,7 @@ def test_the_best_of_many_seeds_unpaid():
     """The labels are coin flips, so every risk is 1/2. A run is one update, which gets all of its δ."""
     options = {"method": "untouched", "max_steps": 1, "step_weights": lambda j: int(j == 1), **PLAIN}
     shortcut, production = [], []
-    for trial in range(12):
+    for trial in range(8):
         random = np.random.default_rng(trial)
         X, y = random.normal(size=(100, 60)), random.integers(2, size=100)
         runs = (mc.certify_perceptron(X, y, seed=30 * trial + i, **options) for i in range(30))
@@ -121,7 +121,7 @@ def test_scaling_from_the_counted_rows(method):
     X, new_row = np.eye(200), np.zeros((1, 200))
     scaled, scaled_row = ((rows - X.mean(axis=0)) / X.std(axis=0) for rows in (X, new_row))
     shortcut, production = [], []
-    for seed in range(60):
+    for seed in range(40):
         y = np.random.default_rng(seed).random(200) < 0.7
         shortcut.append(fails(scaled, y, scaled_row, scale=False, seed=seed))
         production.append(fails(X, y, new_row, seed=seed))

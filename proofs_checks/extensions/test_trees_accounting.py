@@ -56,7 +56,6 @@ def test_a_binned_line(splits, errors, columns, classes, n_test, delta):
     assert_rounded_up(line.risk_bound, real(errors) / N + gap)
 
 
-@checks("tree_binned", CROSS_CHECKED)
 def test_a_line_cannot_be_changed_and_its_sizes_must_be_named():
     sampling = DirectSampling(BUILT_IN["hoeffding"], N)
     with pytest.raises(FrozenInstanceError):

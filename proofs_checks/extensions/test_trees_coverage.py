@@ -4,6 +4,8 @@ Each tree is grown until it fits the noise. The seeds are fixed. If the theorems
 stays within its limit for all but one choice of seeds in a million. This can show only gross faults.
 """
 
+from itertools import accumulate
+
 import numpy as np
 import pytest
 from scipy.stats import binom
@@ -53,6 +55,5 @@ def test_unpaid_splits_do_not(way, monkeypatch):
     """The size, the shape and the labels are still paid for."""
     for name in ("binned_choices", "continuous_choices"):
         monkeypatch.setattr(f"microchoice.certify.tree_pricing.{name}", lambda **_: 1)
-    count = failures(certificate(way, seed) for seed in range(TRIALS))
-    print(f"{count} of {TRIALS} trials fail, where {MOST_FAILURES:.0f} may")
-    assert count > MOST_FAILURES
+    counts = accumulate(failures([certificate(way, seed)]) for seed in range(TRIALS))
+    assert any(count > MOST_FAILURES for count in counts)

@@ -18,9 +18,14 @@ from microchoice.data.dataset import as_dataset
 from microchoice.learners.tree.bins import pilot_cuts
 from microchoice.learners.tree.nodes import EVERY_VALUE, Branches, Leaf, Split
 from microchoice_theory.extensions import trees
+from microchoice_theory.notation import n_test as n_ghost
 from microchoice_theory.paper.s4_measure import step_weight
-from proofs_checks.support.marks import ENUMERATED, PROVED, checks
-from proofs_checks.support.prover import proved, refuted
+from microchoice_theory.terms import SumOver
+from microchoice_theory.worlds.trees import SHAPE, Tree, every_tree
+from proofs_checks.support.marks import ENUMERATED, EXAMPLES, PROVED, STEP_PROVED, checks
+from proofs_checks.support.prover import assert_sharp, proved
+from proofs_checks.support.statements import equation, implication, inequality, only, stated, value
+from proofs_checks.support.tree_lines import weight_charged
 
 POINTS, CLASSES, MOST_SPLITS = 5, 3, 5
 """Four splits are enough to part five points, so the sums include trees with idle splits."""
@@ -92,33 +97,91 @@ def continuous_weights(world, n_test, choices=continuous_choices):
     return weights_by_size(splits_of)
 
 
-@checks("tree_frames", PROVED)
+def summand(total):
+    assert isinstance(total, SumOver), f"not a sum: {total}"
+    return total.args[0]
+
+
+@checks("tree_frames", STEP_PROVED)
 def test_the_frames_of_one_size_share_its_step_weight():
-    assert sympy.simplify(trees.FRAMES_SUM.lhs - trees.FRAMES_SUM.rhs) == 0
+    """That there are Catalan(s) shapes is taken as known."""
+    total, share = equation(stated("tree_frames"))
+    frames = trees.CATALAN * trees.C ** (trees.s + 1)
+    assert sympy.cancel(frames * summand(total) - share) == 0
+
+
+@cache
+def frames(splits, classes):
+    return frozenset(every_tree(EVERYONE, lambda node: [(None, node, 1)], splits=splits, classes=classes))
 
 
 @checks("tree_frames", ENUMERATED)
-def test_one_split_a_node_gives_each_size_exactly_its_step_weight():
-    totals = weights_by_size(lambda node: [(node, 1)])
-    assert totals == [step_weight(s) for s in range(MOST_SPLITS + 1)]
+@pytest.mark.parametrize(("splits", "classes"), [(0, 3), (1, 5), (2, 3), (3, 2), (4, 2)])
+def test_the_frames_are_counted_and_the_code_charges_for_one(splits, classes):
+    world = {trees.s: splits, trees.C: classes, trees.frames: frames(splits, classes)}
+    total, share = equation(stated("tree_frames"))
+    assert value(total, world) == value(share, world) == step_weight(splits)
+    assert value(summand(total), world) == pytest.approx(weight_charged([1] * splits, classes), rel=1e-12)
 
 
 @checks("tree_ghosts", PROVED)
 def test_the_charge_covers_every_ghost_point_and_no_more():
-    assert proved(trees.GHOSTS_COVERED)
-    assert refuted(trees.GHOSTS_COVERED.args[1], trees.N_v <= trees.n_v + trees.n_test + 1)
+    line = stated("tree_ghosts")
+    assert_sharp(line)
+    premises, conclusion = implication(line)
+    points, _ = inequality(only(premises))
+    assert proved(sympy.Le(points, trees.N_v, evaluate=False))
+    assert proved(only(premises), conclusion)
+
+
+@checks("tree_ghosts", EXAMPLES)
+@pytest.mark.parametrize(("columns", "rows", "ghosts", "points"), [(1, 0, 1, 1), (7, 11, 30, 17)])
+def test_the_charge_is_the_codes(columns, rows, ghosts, points):
+    charged, needed = inequality(implication(stated("tree_ghosts"))[1])
+    world = {trees.d: columns, trees.n_v: rows, n_ghost: ghosts, trees.N_v: points}
+    assert value(charged, world) * continuous_choices(columns=columns, rows_at_node=rows, n_test=ghosts) == 1
+    assert value(needed, world) * continuous_choices(columns=columns, rows_at_node=points, n_test=0) == 1
+
+
+def every_node():
+    return [frozenset(node) for size in range(POINTS + 1) for node in combinations(EVERYONE, size)]
+
+
+@cache
+def splits_by_hand(world):
+    """Whom each split of docs/trees.md sends left, from the cells themselves."""
+    values, words = np.float32(WORLDS[world]["x"]), WORLDS[world]["word"]
+    gaps = np.isnan(values)
+    numeric = [(values <= top) | (gaps & side) for top in (-np.inf, *values[~gaps]) for side in (False, True)]
+    text = [[word != level for word in words] for level in (*words, "no row's level")]
+    return frozenset(frozenset(np.flatnonzero(left).tolist()) for left in (*numeric, *text, []))
+
+
+@checks("tree_cuts", ENUMERATED)
+@every_world
+def test_the_splits_of_a_node_are_those_of_the_code_and_no_more_than_it_pays_for(world):
+    found, most = inequality(stated("tree_cuts"))
+    for node in every_node():
+        meanings = {
+            trees.node: node,
+            trees.d: 2,
+            trees.every_split: splits_by_hand(world),
+            trees.sent_left: lambda left, rows: {left & rows},
+        }
+        paid_for = continuous_choices(columns=2, rows_at_node=len(node), n_test=0)
+        assert value(found, meanings) == len({left for _, left in ways(world, node)})
+        assert value(found, meanings) <= value(most, meanings) == paid_for
+        assert value(most, meanings | {trees.d: 6}) == 3 * paid_for
 
 
 @checks("tree_cuts", ENUMERATED)
 @every_world
 def test_a_column_splits_a_node_in_few_ways(world):
-    for size in range(POINTS + 1):
-        for node in map(frozenset, combinations(EVERYONE, size)):
-            sources = [source for source, _ in ways(world, node)]
-            has_gap = any(np.isnan(WORLDS[world]["x"][point]) for point in node)
-            assert sources.count("x") <= (size + 1) * (2 if has_gap else 1)
-            assert sources.count("word") <= size + 2  # One level goes right, or none, or all.
-            assert len(sources) <= trees.MOST_SPLITS.subs({trees.d: 2, trees.N_v: size})
+    for node in every_node():
+        sources = [source for source, _ in ways(world, node)]
+        has_gap = any(np.isnan(WORLDS[world]["x"][point]) for point in node)
+        assert sources.count("x") <= (len(node) + 1) * (2 if has_gap else 1)
+        assert sources.count("word") <= len(node) + 2  # One level goes right, or none, or all.
 
 
 @checks("tree_cuts", ENUMERATED)
@@ -149,15 +212,71 @@ def test_a_cheaper_split_overspends(cheaper):
     assert continuous_weights("distinct", 3, cheaper)[1] > step_weight(1)
 
 
-@checks("tree_binned_weights", ENUMERATED)
-@every_world
-@pytest.mark.parametrize("pilot", [[0, 3], [0, 1, 2], [1, 2, 3, 4]], ids=str)
-def test_the_binned_weights_of_each_size_sum_to_its_step_weight(world, pilot):
+@cache
+def allowed_cuts(world, pilot):
+    """d, and for each split that the pilot allows: the split, whom it sends left, and k_v."""
     cuts = pilot_cuts(encoded(world).features, np.array(pilot))
-    allowed = [
-        (left, Fraction(1, binned_choices(columns=len(cuts), cuts=len(cuts[split.column]))))
+    return len(cuts), [
+        (split, left, len(cuts[split.column]))
         for split, (_, left) in every_split(world).items()
         if split.column in cuts and cuts[split.column].allows(split)
     ]
+
+
+@checks("tree_binned_weights", ENUMERATED)
+@every_world
+@pytest.mark.parametrize("pilot", [(0, 3), (0, 1, 2), (1, 2, 3, 4)], ids=str)
+def test_the_binned_weights_of_each_size_sum_to_its_step_weight(world, pilot):
+    columns, cuts = allowed_cuts(world, pilot)
+    allowed = [(left, Fraction(1, binned_choices(columns=columns, cuts=count))) for _, left, count in cuts]
     totals = weights_by_size(lambda node: [(left & node, q) for left, q in allowed])
     assert totals == [step_weight(s) for s in range(MOST_SPLITS + 1)]
+
+
+@cache
+def listed(method):
+    """d, 1/q as the code has it, and every tree of up to two splits on three points, with two classes."""
+    columns, cuts = allowed_cuts("no gaps", (0, 1, 2)) if method == "binned" else (2, None)
+
+    def options(node):
+        if method == "binned":
+            return [(split, left & node, count) for split, left, count in cuts]
+        return [(left, left, len(node)) for left in {left for _, left in ways("no gaps", node)}]
+
+    def choices(count):
+        if method == "binned":
+            return binned_choices(columns=columns, cuts=count)
+        return continuous_choices(columns=columns, rows_at_node=count, n_test=0)
+
+    sizes = [list(every_tree(frozenset(range(3)), options, splits=s, classes=2)) for s in range(3)]
+    return columns, choices, sizes
+
+
+@pytest.mark.parametrize(
+    "method",
+    [pytest.param(way, marks=checks(f"tree_{way}_weights", ENUMERATED)) for way in ("binned", "continuous")],
+)
+def test_the_trees_of_one_size_weigh_what_the_code_charges_and_at_most_their_share(method):
+    total, share = inequality(stated(f"tree_{method}_weights"))
+    columns, choices, sizes = listed(method)
+    world = SHAPE | {trees.d: columns, trees.C: 2, trees.trees: frozenset().union(*sizes)}
+    for s, found in enumerate(sizes):
+        weight, most = (value(side, world | {trees.s: s}) for side in (total, share))
+        charged = cache(lambda counts: weight_charged([*map(choices, counts)], 2))
+        assert weight == pytest.approx(sum(charged(tree.counts) for tree in found), rel=1e-12)
+        assert weight <= most == step_weight(s)
+        assert (weight == most) == (method == "binned" or not s)
+
+
+@pytest.mark.parametrize(
+    "method",
+    [pytest.param(way, marks=checks(f"tree_{way}_weights", EXAMPLES)) for way in ("binned", "continuous")],
+)
+def test_a_larger_tree_weighs_what_the_code_charges(method):
+    total, _ = inequality(stated(f"tree_{method}_weights"))
+    columns, choices, _ = listed(method)
+    for counts in (17,), (31, 12, 19, 7, 4):
+        world = SHAPE | {trees.d: columns, trees.C: 7, trees.s: len(counts), trees.trees: {Tree(counts)}}
+        assert value(total, world) == pytest.approx(
+            weight_charged([*map(choices, counts)], 7), rel=1e-12, abs=0
+        )

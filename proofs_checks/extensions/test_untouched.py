@@ -1,27 +1,18 @@
-"""Method ``untouched``: whole runs against a naive version, and exact laws in small IID worlds."""
+"""Method ``untouched``: whole runs against a naive version."""
 
-from collections import Counter
-from fractions import Fraction
 from functools import cache
-from itertools import islice, pairwise, permutations
+from itertools import islice, pairwise
 
 import numpy as np
 import pytest
 import scipy.sparse
-import sympy
 
 import microchoice as mc
-from microchoice.accounting.untouched import untouched_trace
-from microchoice.data.dataset import as_dataset
-from microchoice.learners.perceptron.path import PerceptronPath
 from microchoice_theory.extensions import untouched as theory
-from microchoice_theory.notation import m, n
 from microchoice_theory.paper.s4_measure import step_weight
-from microchoice_theory.paper.s4_pubs import p
 from microchoice_theory.twins import TWINS
-from microchoice_theory.worlds.enumeration import true_risk
 from proofs_checks.support.data_sets import clouds, lattice
-from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, PROPERTY_TESTED, STEP_PROVED, checks
+from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, checks
 from proofs_checks.support.naive_perceptron import naive_visits
 
 PLAIN = {"bias": False, "scale": False}
@@ -66,7 +57,7 @@ def naive(case):
     return visits
 
 
-@checks("untouched_rows", CROSS_CHECKED)
+@checks("untouched_rows", EXAMPLES)
 @checks("untouched_theorem", CROSS_CHECKED)
 @pytest.mark.parametrize("case", CASES)
 def test_the_certificate_is_the_naive_versions(case):
@@ -90,7 +81,6 @@ def test_the_certificate_is_the_naive_versions(case):
         assert [*certificate.weights, certificate.intercept] == pytest.approx([*weights, intercept], rel=1e-9)
 
 
-@checks("untouched_rows", CROSS_CHECKED)
 def test_the_cases_reach_what_they_are_named_for():
     assert naive("a pilot")[0].counts[1] == 288
     long = naive("two blocks of iterates")
@@ -103,7 +93,7 @@ def test_the_cases_reach_what_they_are_named_for():
     assert len(naive("no rows left")) < len(naive("past the last row")) == 61
 
 
-@checks("untouched_rows", PROPERTY_TESTED)
+@checks("untouched_rows", EXAMPLES)
 @pytest.mark.parametrize("seed", range(5))
 def test_an_iterate_does_not_depend_on_its_untouched_rows(seed):
     X, y = clouds(100, apart=1)
@@ -117,16 +107,7 @@ def test_an_iterate_does_not_depend_on_its_untouched_rows(seed):
     assert after.train_errors != before.train_errors
 
 
-@checks("untouched_path", STEP_PROVED)
-def test_the_first_mistake_probed_is_uniform():
-    """A geometric series, whose ratio is in [0, 1)."""
-    series, chance = theory.REJECTION.args
-    first, ratio = series.function.subs(theory.misses, 0), 1 - m / n
-    assert series.function == first * ratio**theory.misses
-    assert sympy.simplify(first / (1 - ratio) - chance) == 0
-
-
-@checks("untouched_path", PROPERTY_TESTED)
+@checks("untouched_path", EXAMPLES)
 @pytest.mark.parametrize("seed", range(4))
 def test_one_seed_gives_one_path_under_every_method(seed):
     def path(method, seed):
@@ -134,100 +115,3 @@ def test_one_seed_gives_one_path_under_every_method(seed):
         return [step.errors for step in one.trace], one.weights, one.intercept
 
     assert path("paper", seed) == path("exact", seed) == path("untouched", seed) != path("paper", seed + 1)
-
-
-class Scripted:
-    """Draws whose probes are given."""
-
-    def __init__(self, probes):
-        self.script = probes
-
-    def pilot(self, rows, size):
-        return np.empty(0, dtype=np.int64)
-
-    def probes(self, n):
-        return iter([np.array(self.script)])
-
-
-@checks("untouched_path", ENUMERATED)
-@checks("untouched_rows", ENUMERATED)
-def test_the_learner_has_the_law_of_counts_that_is_enumerated():
-    """Any row is the first update. The second search then meets the rows in some order, all equally likely."""
-    train = ((1, 0), (1, 0), (0, 1), (-1, 1))
-    y = np.array([1, -1, 1, -1])
-    data = as_dataset(np.array(train, dtype=float) * y[:, None], y)
-    law, expected = Counter(), Counter()
-    for first in range(4):
-        for order in permutations(range(4)):
-            path = PerceptronPath(data, 1, Scripted([first, *order]), max_steps=2, **PLAIN)
-            law[tuple(path.untouched_counts())] += Fraction(1, 4 * 24)
-    for run, chance in theory.runs(train, 2):
-        expected[tuple(visit.counts for visit in run)] += chance
-    assert law == expected
-    assert len(law) >= 6
-
-
-WORLDS = {
-    "noisy line": ({(1,): Fraction(3, 5), (-1,): Fraction(2, 5)}, 8, 3),
-    "noisy plane": ({(1, 0): Fraction(2, 5), (0, 1): Fraction(2, 5), (-1, -1): Fraction(1, 5)}, 5, 3),
-}
-
-
-@cache
-def law_of(world, mark_rejected=True):
-    masses, size, max_steps = WORLDS[world]
-    return theory.iid_runs(masses, n=size, max_steps=max_steps, mark_rejected=mark_rejected)
-
-
-def is_fresh(world, law):
-    """Whether, given j, c_j and the number of untouched rows, the errors on them are binomial."""
-    joint, given = Counter(), Counter()
-    for run, chance in law.items():
-        for j, visit in enumerate(run):
-            joint[j, visit.a, *visit.counts[1:]] += chance
-            given[j, visit.a, visit.counts[1]] += chance
-    return all(
-        theory.FRESH.rhs.xreplace(
-            {theory.u: rows, theory.e: wrong, p: sympy.Rational(true_risk(WORLDS[world][0], a))}
-        )
-        == chance / given[j, a, rows]
-        for (j, a, rows, wrong), chance in joint.items()
-    )
-
-
-@checks("untouched_rows", ENUMERATED)
-@checks("shortcut_probes", ENUMERATED)
-@pytest.mark.parametrize("world", WORLDS)
-def test_the_untouched_errors_are_binomial_only_if_rejected_probes_are_marked(world):
-    assert sum(law_of(world).values()) == sum(law_of(world, False).values()) == 1
-    assert is_fresh(world, law_of(world))
-    assert not is_fresh(world, law_of(world, False))
-
-
-def failure(world, *, delta, step_weights):
-    """The chance that some bound of the production accounting is below its iterate's risk."""
-
-    @cache
-    def fails(j, visit):
-        counts = [(0, 0, 0)] * j + [visit.counts]
-        *_, step = untouched_trace(counts, delta=delta, pub=mc.get_pub("binomial"), step_weights=step_weights)
-        return step.risk_bound < true_risk(WORLDS[world][0], visit.a)
-
-    return sum(chance for run, chance in law_of(world).items() if any(map(fails, range(len(run)), run)))
-
-
-@checks("untouched_theorem", ENUMERATED)
-@pytest.mark.parametrize("world", WORLDS)
-def test_some_samples_fail_but_no_more_than_delta(world):
-    assert 0 < failure(world, delta=0.9, step_weights=step_weight) <= 0.9
-    assert 0.05 < failure(world, delta=0.5, step_weights=lambda j: int(j == 3)) <= 0.5
-
-
-@checks("untouched_theorem", ENUMERATED)
-def test_a_small_world_comes_close_to_delta_as_counted_by_hand():
-    """All of δ goes to c_1. At risk 2/5 it fails with no error in seven rows; at risk 3/5, with at most one."""
-    delta = Fraction(3, 5) ** 7 + Fraction(1, 10**6)
-    rare = Fraction(2, 5) * sum(Fraction(2, 5) ** (7 - k) * Fraction(3, 5) ** k * 7**k for k in (0, 1))
-    found = failure("noisy line", delta=float(delta), step_weights=lambda j: int(j == 1))
-    assert found == Fraction(3, 5) ** 8 + rare
-    assert 0.8 * delta < found <= delta

@@ -1,32 +1,20 @@
-"""Beyond the paper: method ``untouched``, which bounds c_j on the rows never probed, and restarts."""
+"""Beyond the paper: method ``untouched``, which bounds c_j on the rows never probed. See docs/extensions.md."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
-from math import comb, prod
-from typing import TypeAlias
+from functools import partial
 
-from sympy import Eq, Function, Min, Sum, Symbol, binomial, exp, log, oo
+from sympy import And, Eq, Function, Min, Sum, Symbol, binomial, log, oo
 
+from microchoice_theory.claim import Claim, Entry
 from microchoice_theory.formula import Formula
-from microchoice_theory.notation import G, delta_o, j, m, n, t
-from microchoice_theory.paper.s4_lemmas import iid_samples
-from microchoice_theory.paper.s4_pubs import p
+from microchoice_theory.notation import R_P, G, c, delta, delta_o, j, m, n, t
 from microchoice_theory.precision import Number, Real, real
-from microchoice_theory.terms import P
+from microchoice_theory.terms import Classifier, Exists, P, Span, Where, named, primitive, symbol
 from microchoice_theory.twins import Twin
-from microchoice_theory.worlds.enumeration import Points, mistakes, wins
-from microchoice_theory.worlds.perceptron import Vector
 
-u = Symbol("untouched_rows", integer=True, positive=True)
-e = Symbol("untouched_errors", integer=True, nonnegative=True)
-s = Symbol("restarts", integer=True, positive=True)
-misses = Symbol("k", integer=True, nonnegative=True)
-"""The probes that are rejected before one is accepted."""
-risk, bound = Function("risk", real=True), Function("B", real=True)
-"""The true risk of c_j, and its bound."""
+u = symbol("untouched_rows", "u", integer=True, positive=True)
+e = symbol("untouched_errors", "e", integer=True, nonnegative=True)
+s = symbol("restarts", "s", integer=True, positive=True)
 
 LEVEL = Formula(
     name="L_j",
@@ -42,20 +30,6 @@ RISK_BOUND = Formula(
     assumptions=("G is an IID PUB for e errors on u rows, at L_j.", "With no untouched row the bound is 1."),
 )
 
-REJECTION = Eq(Sum((1 - m / n) ** misses / n, (misses, 0, oo)), 1 / m)
-"""The chance that a given mistake is the first one probed."""
-
-_errors = Symbol("E_j", integer=True, nonnegative=True)
-FRESH = Eq(Function("P_given_c_u")(Eq(_errors, e)), binomial(u, e) * p**e * (1 - p) ** (u - e))
-"""Given c_j, of risk p, and the number of untouched rows, the errors on them are binomial."""
-
-SOME_BOUND_FAILS = Function("max_j", real=True)(risk(j) - bound(j)) > 0
-ALL_HOLD = P(SOME_BOUND_FAILS) <= delta_o
-
-_run = Symbol("i", integer=True, positive=True)
-SHARES = Eq(Sum(exp(-LEVEL.expression), (_run, 1, s)), t * delta_o, evaluate=False)
-"""The s runs together spend on step j what a single run would."""
-
 
 def untouched_bound(
     *, rows: int, errors: int, t: Fraction, delta: Number, pub: Twin, restarts: int = 1
@@ -68,56 +42,82 @@ def untouched_bound(
     return level, RISK_BOUND(untouched_errors=errors, untouched_rows=rows, gap=gap)
 
 
-@dataclass(frozen=True)
-class Visit:
-    """One iterate of a run. Points are stored as y·x."""
+_rejected = Symbol("k", integer=True, nonnegative=True)
+_FIRST_MISTAKE = Eq(Sum((1 - m / n) ** _rejected / n, (_rejected, 0, oo)), 1 / m, evaluate=False)
 
-    a: Vector
-    counts: tuple[int, int, int]
-    """The training errors, the untouched rows, and the errors on those."""
+c_j = Classifier("c_j")
+u_j, e_j = (Symbol(name, integer=True, nonnegative=True) for name in ("u_j", "e_j"))
+"""At one step j: the number of untouched rows, and the errors of c_j on them."""
+_FRESH = Eq(
+    P(Eq(e_j, e), And(Eq(c_j, c), Eq(u_j, u))),
+    binomial(u, e) * R_P(c) ** e * (1 - R_P(c)) ** (u - e),
+    evaluate=False,
+)
 
+c_at = primitive("iterate", "c_{#1}", sort="classifier")
+u_at = primitive("untouched", "u_{#1}", integer=True, nonnegative=True)
+e_at = primitive("untouched_wrong", "e_{#1}", integer=True, nonnegative=True)
+t_at = primitive("step_weight", "t_{#1}", nonnegative=True)
+"""c_j, u_j, e_j and t_j, as functions of the step."""
+last = symbol("last_step", "k", integer=True, nonnegative=True)
+g_iid = primitive("g_iid", "g(#1, #2, #3)", real=True)
+"""An IID PUB, for so many errors on so many rows, at L."""
 
-Run: TypeAlias = tuple[Visit, ...]
+_L_J = named("L_j", LEVEL.expression.xreplace({t: t_at(j), delta_o: delta, s: 1}))
+_B_J = named(
+    "B_j", RISK_BOUND.expression.xreplace({e: e_at(j), u: u_at(j), G: g_iid(e_at(j), u_at(j), _L_J)})
+)
+_TESTED = named(r"\mathcal{J}", Where(And(u_at(j) > 0, t_at(j) > 0), j, Span(0, last)))
+_THEOREM = P(Exists(R_P(c_at(j)) > _B_J, j, _TESTED)) <= delta
 
+_claim = partial(Claim, kind="extension", place="docs/extensions.md, Method untouched")
+_PATH = "microchoice.learners.perceptron.path:PerceptronPath"
+_IID = "The rows are independent draws from one distribution."
+_WRITTEN = "The general case rests on the written proof in docs/extensions.md."
 
-def runs(train: Points, max_steps: int, *, mark_rejected: bool = True) -> Iterator[tuple[Run, Fraction]]:
-    """Every run on one training set, with its chance. Without ``mark_rejected`` the method is unsound."""
+ENTRIES: tuple[Entry, ...] = (
+    _claim(
+        id="untouched_path",
+        title="Probing until a mistake is found gives the path of §6.1, under every method",
+        statement=_FIRST_MISTAKE,
+        assumptions=(
+            "The iterate errs on m of the n rows, and m ≥ 1.",
+            "Term k is the chance that the search ends on a given mistake after k rejected probes.",
+        ),
+        uses=("step_update",),
+        code=(f"{_PATH}._find_mistake",),
+    ),
+    _claim(
+        id="untouched_rows",
+        title="The rows never probed are a fresh sample for c_j",
+        statement=_FRESH,
+        assumptions=(
+            _IID,
+            "Every probe touches its row, accepted or not.",
+            "The run reaches step j. There u_j rows are untouched, and c_j errs on e_j of them.",
+            _WRITTEN,
+        ),
+        uses=("untouched_path", "pilot"),
+        code=(f"{_PATH}.untouched_counts", f"{_PATH}._touch"),
+    ),
+    _claim(
+        id="untouched_theorem",
+        title="An IID PUB on those rows, at level t_j·δ, holds for all j at once",
+        statement=_THEOREM,
+        assumptions=(
+            _IID,
+            "g(e, u, L) is an IID PUB for e errors on u rows, at the level exp(−L).",
+            "The t_j are fixed beforehand, and sum to at most 1.",
+            "The run ends at step k. At the steps left out the bound is 1, which cannot fail.",
+            _WRITTEN,
+        ),
+        uses=("untouched_rows", "lemma_2", "step_weights"),
+        code=(
+            "microchoice.accounting.untouched:untouched_trace",
+            "microchoice.certify.perceptron:certify_perceptron",
+        ),
+    ),
+)
 
-    def onward(a: Vector, untouched: Counter[Vector], steps: int) -> Iterator[tuple[Run, Fraction]]:
-        wrong = Counter(mistakes(a, train))
-        here = Visit(a, (wrong.total(), untouched.total(), sum(untouched[point] for point in wrong)))
-        if not wrong or not steps:
-            yield (here,), Fraction(1)
-            return
-        right = Counter({point: k for point, k in untouched.items() if mark_rejected and point not in wrong})
-        for (rejected, chance), point in product(_rejections(right, wrong.total()), wrong):
-            moved = tuple(x + y for x, y in zip(a, point, strict=True))
-            fresh = untouched[point]
-            for ways, accepted in ((fresh, [point]), (wrong[point] - fresh, [])):
-                left = untouched - rejected - Counter(accepted)
-                for rest, later in onward(moved, left, steps - 1) if ways else ():
-                    yield (here, *rest), ways * chance * later
-
-    return onward((0,) * len(train[0]), Counter(train), max_steps)
-
-
-def _rejections(right: Counter[Vector], errors: int) -> Iterator[tuple[Counter[Vector], Fraction]]:
-    """Which untouched right rows are probed first, with the chance of that and then of one given mistake.
-
-    Rows are first probed in a uniformly random order, so this is the rank law of §6.3 once more.
-    """
-    for taken in product(*(range(size + 1) for size in right.values())):
-        share = Fraction(prod(map(comb, right.values(), taken)), comb(right.total(), sum(taken)))
-        chance = share * wins(errors, errors + right.total())[sum(taken) + 1]
-        yield Counter(dict(zip(right, taken, strict=True))), chance
-
-
-def iid_runs(
-    masses: Mapping[Vector, Fraction], *, n: int, max_steps: int, mark_rejected: bool = True
-) -> dict[Run, Fraction]:
-    """The law of a run on n independent draws from a few points."""
-    law: dict[Run, Fraction] = {}
-    for train, drawn in iid_samples(masses, n):
-        for run, chance in runs(train, max_steps, mark_rejected=mark_rejected):
-            law[run] = law.get(run, 0) + drawn * chance
-    return law
+SOME_BOUND_FAILS = Function("max_j", real=True)(Function("risk")(j) - Function("B")(j)) > 0
+ALL_HOLD = P(SOME_BOUND_FAILS) <= delta_o

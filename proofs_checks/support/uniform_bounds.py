@@ -1,0 +1,43 @@
+"""Theorems that say P(some classifier's risk exceeds its bound) ≤ δ: their parts, and a meaning for their PUB."""
+
+import math
+from functools import lru_cache
+
+from microchoice_theory.terms import Exists, P
+from microchoice_theory.twins import TWINS
+from proofs_checks.support.statements import inequality, only
+
+
+def event(statement):
+    """The event whose probability the statement bounds."""
+    chance, _ = inequality(statement)
+    assert isinstance(chance, P), f"not a probability: {chance}"
+    return only(chance.args)
+
+
+def some(statement):
+    """What is said of some member of a set, and that set."""
+    assert isinstance(statement, Exists), f"not said of some member: {statement}"
+    body, _, members = statement.args
+    return body, members
+
+
+def bound_and_risk(failure):
+    """The two sides of "the risk exceeds the bound"."""
+    return inequality(failure, strict=True)
+
+
+def gap_of(pub):
+    """A built-in PUB as g(m, n, L) or g(m, n, n′, L). Outside its domain it has the nearest value inside."""
+
+    def gap(errors, *others):
+        *sizes, level = others
+        sizes = [max(1, math.floor(size)) for size in sizes]
+        return _gap(pub, max(0, min(math.floor(errors), sizes[0])), max(0, level), *sizes)
+
+    return gap
+
+
+@lru_cache(maxsize=2**12)
+def _gap(pub, errors, level, n, n_test=None):
+    return TWINS[pub].gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
