@@ -30,10 +30,10 @@ START = (-1,)
 
 
 def select(state, xs):
-    """First the largest x, up to which it predicts 1. Then a parity, which it pays for and does not use."""
+    """First the largest x, up to which it predicts 1. Then things that it pays for and does not use."""
     if state == START:
         return max(xs), None
-    return (state[0], sum(xs) % 2) if state[1] is None else state
+    return state[0], (sum(xs) % 2 if state[1] is None else min(xs))
 
 
 def stops(step, xs):

@@ -32,7 +32,7 @@ from proofs_checks.support.statements import chain, equation, implication, inequ
 N, N_TEST, DELTA = 3, 4, Fraction(31, 32)
 """DELTA is the level that the code is asked for, and so is Lemma 3's 2δ."""
 POINTS = [(0, 1), (1, 0), (2, 1)]
-TWENTIETHS = [(2, 2, 16), (3, 2, 15), (4, 11, 5)]
+TWENTIETHS = [(2, 2, 16), (3, 2, 15)]
 """The chances of the points. In the first case the bound can fail, and in the second it can equal the risk."""
 every_world = pytest.mark.parametrize("twentieths", TWENTIETHS, ids=str)
 

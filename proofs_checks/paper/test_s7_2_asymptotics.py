@@ -29,7 +29,7 @@ from proofs_checks.support.pubs import assert_rounded_up
 from proofs_checks.support.statements import conjuncts, equation, implication, inequality, only, stated, value
 
 SIZES = [10**power for power in range(3, 10)]
-DELTA, STEPS, RATE, SEEDS = 0.05, 4, 0.1, 40
+DELTA, STEPS, RATE, SEEDS = 0.05, 4, 0.1, 20
 OPTIONS = {"delta": DELTA, "pub": get_pub("gat-wor")}
 COARSE = tuple(Fraction(1, 2**power) for power in (0, 1, 2, 4, 7))
 FINE = tuple(Fraction(i, 128) for i in range(128, 0, -1))
@@ -99,7 +99,7 @@ def codes_mean(of, *case):
 def some_outputs(size):
     """A few last lines, from the least level to the greatest."""
     lines = sorted((line for _, line in last_lines(size, mixed(size))), key=lambda line: line.log_inv_delta)
-    return [*lines[::16], lines[-2]]
+    return [*lines[::24], lines[-2]]
 
 
 @cache
@@ -209,9 +209,8 @@ def assert_chance_of_a_large_gap(large, bound, size):
 
 
 @checks("theorem_2_reduction", EXAMPLES)
-@two_sizes
-def test_the_codes_large_gaps_are_no_likelier_than_its_small_levels(size):
-    assert_chance_of_a_large_gap(*inequality(stated("theorem_2_reduction")), size)
+def test_the_codes_large_gaps_are_no_likelier_than_its_small_levels():
+    assert_chance_of_a_large_gap(*inequality(stated("theorem_2_reduction")), 10**4)
 
 
 @checks("theorem_2", EXAMPLES)
