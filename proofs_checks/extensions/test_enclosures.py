@@ -46,6 +46,7 @@ def exact(point):
     return real(int(mantissa)) * real(2) ** int(exponent)
 
 
+@checks("pub_binomial", CROSS_CHECKED)
 @checks("pub_hypergeometric", CROSS_CHECKED)
 @pytest.mark.parametrize(("series", "width"), [(tails.float_series, 1e-10), (tails.ball_series, 1e-40)])
 def test_a_tail_is_enclosed_narrowly(series, width):
@@ -56,7 +57,8 @@ def test_a_tail_is_enclosed_narrowly(series, width):
         assert radius <= width * abs(truth), (law, m)
 
 
-@checks("pub_hypergeometric", CROSS_CHECKED)
+@checks("pub_binomial", EXAMPLES)
+@checks("pub_hypergeometric", EXAMPLES)
 def test_the_float_sum_allows_for_seven_roundings_in_every_term():
     """Real errors are far below the worst case, so enclosing the truth would not show this allowance missing."""
     for m in (0, 1, 2, 30, 400):
@@ -92,7 +94,6 @@ def test_the_search_finds_the_least_point_from_any_guess():
             assert len(set(asked)) == len(asked)
 
 
-@checks("pub_hypergeometric", EXAMPLES)
 def test_the_search_gallops_from_its_guess():
     low, answer, high = 10**9, 3 * 10**9, 10**10
     for miss in (0, 1, 2, 5, 100, 10**4, 10**9):

@@ -39,19 +39,19 @@ def root(name, errors, size, level):
 
 
 @these_pubs_check(CROSS_CHECKED, "kl", "binomial")
-def test_the_code_finds_the_root_of_the_stated_equation(name):
-    defining = equation_of(name)
+def test_the_code_finds_the_root_of_the_stated_equation(pub):
+    defining = equation_of(pub.name)
     for errors, level in product((2, 1, 5), LEVELS):
-        world, found = point(errors, 7, None, level) | {p: Fraction(1, 3)}, root(name, errors, 7, level)
+        world, found = point(errors, 7, None, level) | {p: Fraction(1, 3)}, root(pub.name, errors, 7, level)
         assert value(defining, world | {p_bar: found})
         assert not any(value(defining, world | {p_bar: found * miss}) for miss in (0.9999, 1.0001))
-        assert 0 <= real(Fraction(errors, 7) + computed_gap(name, errors, 7, None, level)) - found < 1e-10
+        assert 0 <= real(Fraction(errors, 7) + computed_gap(pub.name, errors, 7, None, level)) - found < 1e-10
 
 
 @these_pubs_check(EXAMPLES, "kl", "binomial")
-def test_the_root_is_stated_to_bound_the_true_rate(name):
+def test_the_root_is_stated_to_bound_the_true_rate(pub):
     world = point(2, 7, None, 1.0) | {p_bar: Fraction(3, 5), p: Fraction(1, 3)}
-    assert [value(side, world) for side in failure_of(name)] == [world[p_bar], world[p]]
+    assert [value(side, world) for side in failure_of(pub.name)] == [world[p_bar], world[p]]
 
 
 def slope(claim, variable):

@@ -18,29 +18,22 @@ from hypothesis import given, settings
 from microchoice import IidPub, InputError, get_pub
 from microchoice_theory.precision import NOISE, at_least, real
 from microchoice_theory.twins import TWINS
-from proofs_checks.support.marks import CROSS_CHECKED, PROPERTY_TESTED, checks
+from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, PROPERTY_TESTED, checks
 from proofs_checks.support.pubs import (
     SEARCHED,
     allowance,
     assert_least_admitted,
     assert_rounded_up,
-    claim_of_pub,
     every_pub,
     gap_of,
     levels,
     samples,
+    these_pubs_check,
 )
 
 KNOWN = json.loads(Path(__file__).with_name("pub_values.json").read_text())
 GRID_SPACING = Fraction(15, 10**12)
-
-
-def these_pubs(*names):
-    cases = [pytest.param(get_pub(x), id=x, marks=checks(claim_of_pub(x), CROSS_CHECKED)) for x in names]
-    return pytest.mark.parametrize("pub", cases)
-
-
-every_extension = these_pubs(*SEARCHED, "serfling", "bardenet-maillard")
+EXTENSIONS = (*SEARCHED, "serfling", "bardenet-maillard")
 
 
 def small_cases(pub, levels):
@@ -51,7 +44,7 @@ def small_cases(pub, levels):
             yield {"errors": errors, "n": n, "n_test": n_test, "log_inv_delta": level}
 
 
-@every_extension
+@these_pubs_check(CROSS_CHECKED, *EXTENSIONS)
 def test_the_gap_is_its_twin_on_a_small_grid(pub):
     for case in small_cases(pub, (0.0, 0.3, 1.0, 4.5, 60.0)):
         gap, truth = gap_of(pub, **case), TWINS[pub.name].gap(**case)
@@ -59,13 +52,13 @@ def test_the_gap_is_its_twin_on_a_small_grid(pub):
         assert_rounded_up(gap, truth, slack=slack)
 
 
-@every_extension
+@these_pubs_check(CROSS_CHECKED, *EXTENSIONS)
 def test_tiny_and_huge_levels(pub):
     for case in small_cases(pub, (5e-324, 1e-200, 1e-17, 750.0, 1e5, 1e300)):
         assert_least_admitted(pub, **case, searched=GRID_SPACING)
 
 
-@these_pubs(*SEARCHED)
+@these_pubs_check(EXAMPLES, *SEARCHED)
 def test_the_ends_of_an_inversion_are_exact(pub):
     assert (
         pub.gap(errors=int("1000"), n=1000, log_inv_delta=3.0)
@@ -101,14 +94,14 @@ def test_the_least_binomial_bound_is_the_first_point_of_the_grid():
     assert get_pub("binomial").gap(errors=0, n=1, log_inv_delta=5e-324) == 2.0**-1058
 
 
-@every_extension
+@these_pubs_check(EXAMPLES, *EXTENSIONS)
 @pytest.mark.parametrize("wrong", [{"errors": -1}, {"errors": 6}, {"n": 0}, {"log_inv_delta": -1e-300}])
 def test_impossible_arguments_are_refused(pub, wrong):
     with pytest.raises(InputError):
         gap_of(pub, **{"errors": 0, "n": 5, "n_test": 5, "log_inv_delta": 1.0} | wrong)
 
 
-@these_pubs(*dict.fromkeys(row["pub"] for row in KNOWN))
+@these_pubs_check(CROSS_CHECKED, *dict.fromkeys(row["pub"] for row in KNOWN))
 def test_the_gap_and_its_twin_have_the_known_values(pub):
     for row in (row for row in KNOWN if row["pub"] == pub.name):
         case = {key: row.get(key) for key in ("errors", "n", "n_test", "log_inv_delta")}
@@ -121,7 +114,7 @@ def test_the_gap_and_its_twin_have_the_known_values(pub):
         )
 
 
-@checks("pub_binomial", CROSS_CHECKED)
+@checks("pub_binomial", EXAMPLES)
 @pytest.mark.parametrize(
     ("errors", "n", "delta", "bound", "within"),
     [
@@ -136,7 +129,7 @@ def test_binomial_bounds_that_others_have_published_or_got_wrong(errors, n, delt
     assert abs(errors / n + gap - bound) <= within
 
 
-@every_extension
+@pytest.mark.parametrize("pub", [get_pub(name) for name in EXTENSIONS], ids=EXTENSIONS)
 def test_a_twins_gap_is_where_it_starts_to_admit(pub):
     """The two share no solver: `admits` puts the gap back into the definition."""
     twin = TWINS[pub.name]

@@ -34,12 +34,12 @@ from proofs_checks.support.statements import value
 
 
 @these_pubs_check(CROSS_CHECKED, "hoeffding", "gat-wor", "serfling")
-def test_the_stated_pub_is_the_twin_and_the_code_rounds_it_up(name):
-    bound, _ = failure_of(name)
+def test_the_stated_pub_is_the_twin_and_the_code_rounds_it_up(pub):
+    bound, _ = failure_of(pub.name)
     for (errors, n, n_test), level in product([(3, 7, 11), (0, 1, 1), (90, 1000, 37)], (*LEVELS, 0.0, 800.0)):
         world = point(errors, n, n_test, level) | {k: errors + 1, p: Fraction(1, 3)}
-        assert_rounded_up(computed_gap(name, errors, n, n_test, level), real(value(bound, world)))
-        twin = TWINS[name].gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
+        assert_rounded_up(computed_gap(pub.name, errors, n, n_test, level), real(value(bound, world)))
+        twin = TWINS[pub.name].gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
         assert_close(bound, world, twin, within=NOISE)
 
 
@@ -52,8 +52,8 @@ def test_g_iid_bounds_the_true_rate_less_the_training_rate():
 
 
 @these_pubs_check(ENUMERATED, "gat-wor", "serfling")
-def test_the_pub_bounds_the_test_rate_less_the_training_rate(name):
-    _, bounded = failure_of(name)
+def test_the_pub_bounds_the_test_rate_less_the_training_rate(pub):
+    _, bounded = failure_of(pub.name)
     for count, training in product(range(6), combinations(range(5), 3)):
         test = set(range(5)) - set(training)
         seen, unseen = (sum(row < count for row in rows) for rows in (training, test))
@@ -78,24 +78,19 @@ def test_an_evaluator_has_50_digits_whatever_the_global_precision(statement):
 
 
 @every_pub_checks(CROSS_CHECKED)
-@given(sample=samples(), level=levels)
-@example(sample={"errors": 0, "n": 10**9, "n_test": 1}, level=1e5)
-@example(sample={"errors": 10**9 - 59, "n": 10**9, "n_test": 1}, level=1.0)
-@example(sample={"errors": 1, "n": 1, "n_test": 10**9}, level=1e5)
-@example(sample={"errors": 10**9, "n": 10**9, "n_test": 10**9}, level=1e-12)
-def test_the_gap_is_its_twin_rounded_up(pub, sample, level):
+@given(sample=samples(), level=levels, tiny=st.floats(0, 1e-290))
+@example(sample={"errors": 0, "n": 10**9, "n_test": 1}, level=1e5, tiny=5e-324)
+@example(sample={"errors": 10**9 - 59, "n": 10**9, "n_test": 1}, level=1.0, tiny=5e-324)
+@example(sample={"errors": 1, "n": 1, "n_test": 10**9}, level=1e5, tiny=5e-324)
+@example(sample={"errors": 10**9, "n": 10**9, "n_test": 10**9}, level=1e-12, tiny=5e-324)
+def test_the_gap_is_its_twin_rounded_up(pub, sample, level, tiny):
     """The twin of a search is only asked what it admits: solving so many large cases would be slow."""
     assert_least_admitted(pub, **sample, log_inv_delta=level)
     if pub.name not in SEARCHED:
         truth = TWINS[pub.name].gap(**sample, log_inv_delta=level)
         assert_rounded_up(gap_of(pub, **sample, log_inv_delta=level), truth)
-
-
-@every_pub_checks(PROPERTY_TESTED)
-@given(sample=samples(), level=st.floats(0, 1e-290))
-def test_underflow_never_lowers_the_gap(pub, sample, level):
-    gap = Fraction(gap_of(pub, **sample, log_inv_delta=level))
-    assert TWINS[pub.name].admits(gap, **sample, log_inv_delta=level)
+    gap = Fraction(gap_of(pub, **sample, log_inv_delta=tiny))
+    assert TWINS[pub.name].admits(gap, **sample, log_inv_delta=tiny), "underflow has lowered the gap"
 
 
 @checks("step_weights", PROPERTY_TESTED)

@@ -49,13 +49,13 @@ def proved_rising_with_the_errors(gap):
 
 
 @these_pubs_check(PROVED, *CLOSED_FORMS, claim_of=claim_in_level)
-def test_the_stated_pub_rises_as_the_level_falls(name):
-    assert proved_rising_as_the_level_falls(failure_of(name)[0])
+def test_the_stated_pub_rises_as_the_level_falls(pub):
+    assert proved_rising_as_the_level_falls(failure_of(pub.name)[0])
 
 
 @these_pubs_check(PROVED, *CLOSED_FORMS, claim_of=claim_in_errors)
-def test_the_stated_risk_bound_rises_with_the_errors(name):
-    assert proved_rising_with_the_errors(failure_of(name)[0])
+def test_the_stated_risk_bound_rises_with_the_errors(pub):
+    assert proved_rising_with_the_errors(failure_of(pub.name)[0])
 
 
 def test_formulas_that_fall_somewhere_are_not_proved_to_rise():

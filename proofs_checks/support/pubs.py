@@ -48,18 +48,15 @@ def claim_of_pub(name):
     return _PAPER_PUBS.get(name, f"pub_{name}".replace("-", "_"))
 
 
-def every_pub_checks(evidence, claim_of=claim_of_pub):
-    """As `every_pub`, with each case marked as evidence for that PUB's own claim."""
-    cases = [
-        pytest.param(pub, id=name, marks=checks(claim_of(name), evidence)) for name, pub in BUILT_IN.items()
-    ]
+def these_pubs_check(evidence, *names, claim_of=claim_of_pub):
+    """Run a check for each of these PUBs, as evidence for that PUB's own claim."""
+    cases = [pytest.param(BUILT_IN[name], id=name, marks=checks(claim_of(name), evidence)) for name in names]
     return pytest.mark.parametrize("pub", cases)
 
 
-def these_pubs_check(evidence, *names, claim_of=claim_of_pub):
-    """Run a check for each ``name`` of a PUB, as evidence for that PUB's own claim."""
-    cases = [pytest.param(name, marks=checks(claim_of(name), evidence)) for name in names]
-    return pytest.mark.parametrize("name", cases)
+def every_pub_checks(evidence, claim_of=claim_of_pub):
+    """As `every_pub`, with each case marked as evidence for that PUB's own claim."""
+    return these_pubs_check(evidence, *BUILT_IN, claim_of=claim_of)
 
 
 def log_uniform(low, high):
