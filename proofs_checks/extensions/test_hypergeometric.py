@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise, product
 
 import pytest
@@ -55,6 +56,7 @@ def computed_count(*, errors, n, n_test, log_inv_delta):
     return errors + unseen
 
 
+@cache
 def tail(errors, n, n_test, count):
     ways = sum(math.comb(count, k) * math.comb(n + n_test - count, n - k) for k in range(errors + 1))
     return Fraction(ways, math.comb(n + n_test, n))
@@ -71,13 +73,13 @@ def test_known_values(n, n_test, errors, level, count):
 def test_the_count_is_the_largest_that_exact_arithmetic_allows():
     for (n, n_test), level in product(SMALL, LEVELS):
         for errors in range(n + 1):
-            allowed = [
+            allowed = (
                 count
-                for count in range(errors, errors + n_test + 1)
+                for count in range(errors + n_test, errors, -1)
                 if not within_level(tail(errors, n, n_test, count), log_inv_delta=Fraction(level))
-            ]
+            )
             case = {"errors": errors, "n": n, "n_test": n_test, "log_inv_delta": level}
-            assert computed_count(**case) == largest_count(**case) == max(allowed, default=errors)
+            assert computed_count(**case) == largest_count(**case) == next(allowed, errors)
 
 
 @checks("pub_hypergeometric", ENUMERATED)

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import pairwise, product
 
+import pytest
 import sympy
 from hypothesis import given
 
@@ -17,7 +18,7 @@ from microchoice_theory.terms import rewritten
 from proofs_checks.support.marks import EXAMPLES, PREMISE, PROPERTY_TESTED, PROVED, checks
 from proofs_checks.support.prover import proved
 from proofs_checks.support.pub_worlds import computed_gap, failure_of
-from proofs_checks.support.pubs import every_pub_checks, gap_of, levels, samples, these_pubs_check
+from proofs_checks.support.pubs import BUILT_IN, every_pub_checks, gap_of, levels, samples, these_pubs_check
 from proofs_checks.support.statements import stated, value
 
 CLOSED_FORMS = ("hoeffding", "gat-wor", "serfling")
@@ -102,9 +103,19 @@ def test_the_statement_asks_nothing_of_a_gap_that_falls_as_the_errors_grow():
         assert value(statement, world | {m_1: fewer, m_2: more})
 
 
-@every_pub_checks(PROPERTY_TESTED, claim_of=claim_in_level)
+def of_both_claims(pub):
+    names = dict.fromkeys((claim_in_level(pub.name), claim_in_errors(pub.name)))
+    return pytest.param(pub, id=pub.name, marks=[checks(name, PROPERTY_TESTED) for name in names])
+
+
+@pytest.mark.parametrize("pub", [of_both_claims(pub) for pub in BUILT_IN.values()])
 @given(sample=samples(), first=levels, second=levels)
-def test_the_computed_gap_rises_with_the_level(pub, sample, first, second):
+def test_the_computed_bound_rises_with_the_level_and_the_errors(pub, sample, first, second):
+    assert_rises_with_the_level(pub, sample, first, second)
+    assert_rises_with_the_errors(pub, sample, first)
+
+
+def assert_rises_with_the_level(pub, sample, first, second):
     """Neighbouring floats are where rounding would break the order."""
     tried = [first, second]
     for _ in range(6):
@@ -113,9 +124,7 @@ def test_the_computed_gap_rises_with_the_level(pub, sample, first, second):
     assert gaps == sorted(gaps)
 
 
-@every_pub_checks(PROPERTY_TESTED, claim_of=claim_in_errors)
-@given(sample=samples(), level=levels)
-def test_the_computed_risk_bound_rises_with_the_errors(pub, sample, level):
+def assert_rises_with_the_errors(pub, sample, level):
     """Each gap is rounded up by itself, so the order holds to one unit in the gap's last place."""
     size, errors = sample["n"], sample["errors"]
     tried = sorted({0, max(0, errors - 1), errors, min(size, errors + 1), size})

@@ -153,4 +153,4 @@ def test_a_failure_of_the_serfling_pub_is_a_shortfall_of_probability_delta():
     bound, bounded = map(in_terms_of_L, failure_of("serfling"))
     event, exponent = serfling_at(bound * n_test / (n + n_test), {})
     assert proved(sympy.Implies(bound < bounded, event))
-    assert sympy.simplify(exponent + L) == 0
+    assert sympy.cancel(exponent + L) == 0

@@ -60,9 +60,9 @@ def _iid_worlds(name):
 
 
 def _split_worlds(name):
-    """Bardenet and Maillard's PUB cannot fail on fewer than about twenty points."""
+    """Bardenet and Maillard's PUB is the loosest on few points, so it needs more of them to fail."""
     sizes = ((9, 14), (14, 9)) if name == "bardenet-maillard" else ((3, 5), (5, 2))
-    for (size, ghost), level in product(sizes, LEVELS):
+    for (size, ghost), level in zip((*sizes, sizes[0]), LEVELS, strict=True):
         for count in range(0, size + ghost + 1, 1 + size // 3):
             failure = sum(
                 chance

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
-from math import comb
+from math import comb, floor
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,16 @@ def worst_iid(gaps: Sequence[Fraction]) -> WorstCase:
 def binomial_tail(m: int, n: int, p: Fraction) -> Fraction:
     """P(Bin(n, p) ≤ m)."""
     yes, no = p.numerator, p.denominator - p.numerator
-    return Fraction(sum(comb(n, i) * yes**i * no ** (n - i) for i in range(m + 1)), p.denominator**n)
+    last, ways, power = min(m, n), 0, 1
+    for i in range(last + 1):  # Horner's rule: each term still lacks no^(n − last).
+        ways, power = ways * no + comb(n, i) * power, power * yes
+    return Fraction(ways * no ** (n - last), p.denominator**n)
 
 
 def worst_without_replacement(gaps: Sequence[Fraction], *, n_test: int) -> WorstCase:
     """The maximum over k of P(gap < (k − m)/n′ − m/n), when m of k errors fall among the n of n + n′."""
     n = len(gaps) - 1
-    most_covered = [m + n_test * (Fraction(m, n) + gap) for m, gap in enumerate(gaps)]
+    most_covered = [m + floor(n_test * (Fraction(m, n) + gap)) for m, gap in enumerate(gaps)]
 
     def failing_splits(k: int) -> int:
         possible = range(max(0, k - n_test), min(n, k) + 1)
