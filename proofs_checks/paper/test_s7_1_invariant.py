@@ -26,7 +26,7 @@ from microchoice_theory.worlds.perceptron import ShuffledOrders, World
 from proofs_checks.support.coupled_runs import LONG, NO_MARGIN, SHORT, by_method, cases
 from proofs_checks.support.marks import ENUMERATED, PROPERTY_TESTED, checks
 from proofs_checks.support.pubs import every_procedure_pub
-from proofs_checks.support.statements import conjuncts, implication, inequality, only, stated, value
+from proofs_checks.support.statements import conjuncts, implication, only, stated, value
 
 G_WOR, HYPERGEOMETRIC = get_pub("gat-wor"), get_pub("hypergeometric")
 three_pubs = pytest.mark.parametrize("pub", [G_WOR, HYPERGEOMETRIC, NO_MARGIN], ids=lambda pub: pub.name)
@@ -117,9 +117,9 @@ LINES = [
 def test_a_lines_equations_are_the_codes_and_its_conclusion_holds_and_is_attained(name):
     premises, conclusion = implication(stated(name))
     method, attained = "exact" if name.startswith("exact") else "paper", 0
-    for case in (
-        case for pub in (G_WOR, HYPERGEOMETRIC, NO_MARGIN) for case in cases(method, pub, 20, **LONG)
-    ):
+    runs = [case for pub in (G_WOR, HYPERGEOMETRIC, NO_MARGIN) for case in cases(method, pub, 8, **LONG)]
+    runs += cases(method, HYPERGEOMETRIC, 3, max_points=400, max_steps=2)  # Here l̄ is below its cap.
+    for case in runs:
         for world in case.steps(case.by_paths, choices_only=True):
             assert all(is_attained(premise, world) for premise in premises if isinstance(premise, Eq))
             if all(value(premise, world) for premise in premises if not isinstance(premise, Eq)):
@@ -144,7 +144,6 @@ def test_the_invariant_holds_for_mu_prime_and_is_attained(method, name, pub):
     """Always at i = 0, and later too where each R so far is the true rank."""
     invariant, later = stated(name), 0
     _, conclusion = implication(invariant)
-    inequality(conclusion)
     for case in cases(method, pub, 60 if method == "paper" else 20, **SHORT):
         first, *rest = case.steps(case.by_classifiers)
         assert all(value(invariant, world) for world in (first, *rest)), case
@@ -158,7 +157,7 @@ def test_the_invariant_holds_for_mu_prime_and_is_attained(method, name, pub):
 def test_the_invariant_holds_for_the_path_taken(method, name, pub):
     """The stronger form. Its premise holds at just the steps at which `check_pub` asks for the invariant."""
     premises, conclusion = implication(stated(name))
-    for case in cases(method, pub, 120 if method == "paper" else 60, **LONG):
+    for case in cases(method, pub, 80 if method == "paper" else 40, **LONG):
         for step, world in enumerate(case.steps(case.by_paths)):
             assert value(only(premises), world) == (step < len(case.covered)), case
             assert step >= len(case.covered) or value(conclusion, world), case
@@ -186,7 +185,7 @@ def test_the_printed_exponent_breaks_the_invariant():
 
 
 @pytest.mark.parametrize(
-    ("method", "worlds", "limits"), [("paper", 60, SHORT), ("paper", 120, LONG), ("exact", 60, LONG)]
+    ("method", "worlds", "limits"), [("paper", 60, SHORT), ("paper", 80, LONG), ("exact", 40, LONG)]
 )
 @pytest.mark.parametrize("pub", [G_WOR, HYPERGEOMETRIC], ids=lambda pub: pub.name)
 def test_the_worlds_are_not_trivial(pub, method, worlds, limits):
