@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import partial
 
-from sympy import And, Eq, Function, Min, Sum, Symbol, binomial, log, oo
+from sympy import And, Eq, Min, Sum, Symbol, binomial, log, oo
 
 from microchoice_theory.claim import Claim, Entry
 from microchoice_theory.formula import Formula
@@ -118,6 +118,3 @@ ENTRIES: tuple[Entry, ...] = (
         ),
     ),
 )
-
-SOME_BOUND_FAILS = Function("max_j", real=True)(Function("risk")(j) - Function("B")(j)) > 0
-ALL_HOLD = P(SOME_BOUND_FAILS) <= delta_o
