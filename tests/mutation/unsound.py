@@ -1,4 +1,4 @@
-"""Named unsound changes to the production code. Each must make an assertion in proofs_checks fail."""
+"""Named unsound changes to the production code, and false statements. Each must make an assertion in proofs_checks fail."""
 
 import multiprocessing
 import sys
@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.mutation.trial import CRASHED, PACKAGE, snapshot, trial
+from tests.mutation.trial import CRASHED, PACKAGE, THEORY, snapshot, trial
 
 
 class Change(NamedTuple):
@@ -16,7 +16,7 @@ class Change(NamedTuple):
     old: str
     new: str
     checks: str
-    """A ``-k`` expression for the checks that must notice."""
+    """A ``-k`` expression for the checks that must notice, or the id of the claim that is falsified."""
     package: Path = PACKAGE
 
 
@@ -177,18 +177,71 @@ CHANGES = [
 ]
 
 
+def falsify(claim, how, module, old, new):
+    return Change(f"{claim} {how}", module, old, new, claim, THEORY)
+
+
+LEMMAS, MEASURE, LIFT = "paper/s4_lemmas.py", "paper/s4_measure.py", "paper/s5_lift.py"
+THEOREM_1, THEOREM_2 = "paper/s7_theorem_1.py", "paper/s7_theorem_2.py"
+EXPONENT = (
+    "_choice_weight(precedence(c, c_next){}),\n        statement=_choice_weight(precedence(c, c_next){})"
+)
+
+# A slip in the source changes every line that shares the term, which a mutant of one statement does not.
+CHANGES += [
+    falsify(
+        "eq_1",
+        "as 42",
+        "paper/s2_algorithms.py",
+        "Union(Union(s(c, z, omega), omega, omegas), z, training_sets)",
+        "42",
+    ),
+    falsify("lemma_1", "without μ", LEMMAS, "G_c(c_L, mu(c_L) * delta)", "G_c(c_L, delta)"),
+    falsify("lemma_2", "without μ", LEMMAS, "G_c(c, mu(c) * delta)", "G_c(c, delta)"),
+    falsify("eq_2", "with 7 for t_k", MEASURE, "Sum(t_k(k) * SumOver", "Sum(7 * SumOver"),
+    falsify(
+        "finite_bound", "upside down", MEASURE, "t_k(k) * _CHOICES * delta", "delta / (t_k(k) * _CHOICES)"
+    ),
+    falsify("lemma_3", "with δ for 2δ", LIFT, "_failure <= 2 * delta", "_failure <= delta"),
+    falsify("lemma_3", "with −1/n′", LIFT, "sets_holding(S))))\n", "sets_holding(S))) - 2 / n_test)\n"),
+    falsify("corollary_1", "with δ for 2δ", LIFT, "< _true_gap) <= 2 * delta", "< _true_gap) <= delta"),
+    falsify(
+        "rank_law",
+        "as n = n + r + 1",
+        "paper/s6_precedence.py",
+        "Eq(P_z(winning_rank > r), RANK_TAIL.expression)",
+        "Eq(n, n + r + 1, evaluate=False)",
+    ),
+    falsify("step_update", "subtracting", "paper/s6_procedure.py", "a_at(j) + Y(", "a_at(j) - Y("),
+    falsify(
+        "invariant",
+        "200 times too loose",
+        THEOREM_1,
+        "mu_prime(c_i) * delta_o / 2",
+        "mu_prime(c_i) * delta_o * 100",
+    ),
+    falsify("theorem_1", "with no gap", THEOREM_1, "> G_WOR(c_L, delta_out) + 1 / n_test", "> 0"),
+    falsify("theorem_1_given_z", "turned", THEOREM_1, "ghost_gap(c_L) > G_WOR", "ghost_gap(c_L) < G_WOR"),
+    falsify("eq_3", "turned", THEOREM_2, "P_z(delta_out < epsilon), ", "P_z(delta_out > epsilon), "),
+    falsify("theorem_2", "with n² for √n", THEOREM_2, "return sqrt(n) * named", "return n**2 * named"),
+    falsify(
+        "erratum_exponent",
+        "swapped",
+        "errata/errors.py",
+        EXPONENT.format("", " - 1"),
+        EXPONENT.format(" - 1", ""),
+    ),
+]
+
+
 def catcher(copy, change):
     source = (copy / change.package / change.module).read_text(encoding="utf-8")
     if source.count(change.old) != 1:
         raise LookupError(f"{change.name}: {change.module} no longer has {change.old!r} exactly once")
     changed = source.replace(change.old, change.new)
+    selection = ["-m", f"claim(id='{change.checks}')"] if change.package == THEORY else ["-k", change.checks]
     return trial(
-        copy,
-        change.module,
-        changed,
-        ["proofs_checks", "-k", change.checks],
-        seconds=300,
-        package=change.package,
+        copy, change.module, changed, ["proofs_checks", *selection], seconds=300, package=change.package
     )
 
 
