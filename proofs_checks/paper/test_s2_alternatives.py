@@ -43,7 +43,8 @@ def test_the_alternatives_are_the_union_over_samples_and_omega(n):
     for state in states:
         found = alternatives(Mixer(), state, map(np.transpose, samples), seeds=SEEDS)
         world = {c: state, s: selections, training_sets: samples, omegas: coins}
-        assert sorted(found) == sorted(value(union, world))
+        assert set(found) == value(union, world)
+        assert len(found) == len(set(found))
 
 
 @checks("eq_1", EXAMPLES)

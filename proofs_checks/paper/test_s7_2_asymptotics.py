@@ -19,7 +19,7 @@ from microchoice.draws import Draws
 from microchoice_theory.notation import delta_o, m, n, t, t_next
 from microchoice_theory.paper import s7_theorem_2 as s7
 from microchoice_theory.paper.s5_lift import step_weight
-from microchoice_theory.paper.s6_statements import TYPICAL_FACTOR
+from microchoice_theory.paper.s6_precedence import TYPICAL_FACTOR
 from microchoice_theory.precision import MP, real
 from microchoice_theory.terms import P_IID, Mean, P_z
 from microchoice_theory.worlds.evaluator import Law

@@ -1,7 +1,7 @@
 """Every mutant of every statement, against its claim's own checks. Name claims, or files of checks, to run fewer.
 
 Only a failed assertion kills a mutant: a crash or a time-out does not. The run fails unless 95% are killed, each
-survivor is explained in survivors/, and every survivor among the main results means the same as its original.
+survivor is explained in survivors.toml, and every survivor among the main results means the same as its original.
 """
 
 import argparse
@@ -70,13 +70,13 @@ def fates(name):
 
 
 def _fate(checks):
-    fate = "survived"
+    """A mutant is put down to having no value only if no check refutes it."""
+    results = []
     for check in checks:
-        result = verdict(check)
-        if result in KILLED:
-            return result
-        fate = result or fate
-    return fate
+        results.append(verdict(check))
+        if results[-1] == "refuted":
+            return "refuted"
+    return "no value" if "no value" in results else next(filter(None, results), "survived")
 
 
 class Runner:
@@ -119,11 +119,10 @@ class Runner:
 
 def explanations():
     """For each claim, the survivors that are explained, and whether each means the same as the original."""
-    found = defaultdict(dict)
-    for path in Path(__file__).with_name("survivors").glob("*.toml"):
-        for entry in tomllib.loads(path.read_text(encoding="utf-8")).get("survivor", []):
-            assert entry["why"].strip(), f"{path.name} has an entry with no reason"
-            found[entry["claim"]] |= dict.fromkeys(entry["mutants"], entry["same"])
+    found, path = defaultdict(dict), Path(__file__).with_name("survivors.toml")
+    for entry in tomllib.loads(path.read_text(encoding="utf-8"))["survivor"]:
+        assert entry["why"].strip(), f"a survivor of {entry['claim']} has no reason"
+        found[entry["claim"]] |= dict.fromkeys(entry["mutants"], entry["same"])
     return found
 
 
@@ -168,7 +167,8 @@ def main():
         problems += faults(name, found, explained[name])
         print(f"{name}: {sum(counts[fate] for fate in KILLED)} of {len(found)} killed, in {seconds:.0f} s")
     problems += (
-        f"survivors/ names {name}, which is no claim" for name in explained.keys() - {c.id for c in CLAIMS}
+        f"survivors.toml names {name}, which is no claim"
+        for name in explained.keys() - {c.id for c in CLAIMS}
     )
     print(*problems, tally("Main results", main_results), tally("All claims", everything), sep="\n")
     sys.exit(1 if problems or sum(everything[fate] for fate in KILLED) < 0.95 * everything.total() else 0)

@@ -207,10 +207,10 @@ CHANGES += [
     falsify("corollary_1", "with δ for 2δ", LIFT, "< _true_gap) <= 2 * delta", "< _true_gap) <= delta"),
     falsify(
         "rank_law",
-        "as n = n + r + 1",
+        "as l = l + r + 1",
         "paper/s6_precedence.py",
         "Eq(P_z(winning_rank > r), RANK_TAIL.expression)",
-        "Eq(n, n + r + 1, evaluate=False)",
+        "Eq(ell, ell + r + 1, evaluate=False)",
     ),
     falsify("step_update", "subtracting", "paper/s6_procedure.py", "a_at(j) + Y(", "a_at(j) - Y("),
     falsify(

@@ -1,39 +1,46 @@
 """The registry, in the paper's order. `pytest proofs_checks` fails if a claim's statement is not checked."""
 
-import importlib
-
 from microchoice_theory.claim import Claim, Entry, Evidence, Remark
+from microchoice_theory.errata import errors, hazards
+from microchoice_theory.extensions import (
+    binomial,
+    concentration,
+    exact,
+    hypergeometric,
+    kl,
+    pilot,
+    premises,
+    restarts,
+    shortcuts,
+    trees,
+    untouched,
+)
+from microchoice_theory.paper import (
+    s2_algorithms,
+    s3_probability,
+    s4_lemmas,
+    s4_measure,
+    s4_pubs,
+    s4_serfling,
+    s5_conditioning,
+    s5_lift,
+    s6_perceptron,
+    s6_precedence,
+    s6_procedure,
+    s7_theorem_1,
+    s7_theorem_2,
+)
 
 __all__ = ["CLAIMS", "MAIN_RESULTS", "REMARKS", "Claim", "Evidence", "Remark"]
 
 _MODULES = (
-    # §2 to §4
-    "unmoved.paper_pubs",
-    #
-    "unmoved.lemmas",
-    # §5
-    "unmoved.lift",
-    # §6
-    "unmoved.perceptron",
-    # §7.1
-    "unmoved.theorem_1",
-    # §7.2
-    "unmoved.theorem_2",
-    # Errata and hazards
-    "unmoved.errata",
-    # More PUBs
-    "unmoved.more_pubs",
-    # Method exact
-    "unmoved.exact",
-    # Method untouched, restarts and shortcuts
-    "unmoved.methods",
-    # Trees
-    "unmoved.trees",
-    "extensions.premises",
+    *(s2_algorithms, s3_probability, s4_pubs, s4_serfling, s4_lemmas, s4_measure),
+    *(s5_conditioning, s5_lift, s6_perceptron, s6_precedence, s6_procedure, s7_theorem_1, s7_theorem_2),
+    *(errors, hazards),
+    *(hypergeometric, kl, binomial, concentration),
+    *(pilot, premises, exact, untouched, restarts, trees, shortcuts),
 )
-_ENTRIES: tuple[Entry, ...] = tuple(
-    entry for name in _MODULES for entry in importlib.import_module(f"microchoice_theory.{name}").ENTRIES
-)
+_ENTRIES: tuple[Entry, ...] = tuple(entry for module in _MODULES for entry in module.ENTRIES)
 
 CLAIMS: tuple[Claim, ...] = tuple(entry for entry in _ENTRIES if isinstance(entry, Claim))
 REMARKS: tuple[Remark, ...] = tuple(entry for entry in _ENTRIES if isinstance(entry, Remark))

@@ -1,1 +1,0 @@
-"""Claims that do not yet stand beside their formulas."""

@@ -1,5 +1,0 @@
-"""The claims of method ``exact``."""
-
-from microchoice_theory.extensions import exact
-
-ENTRIES = (*exact.ENTRIES,)

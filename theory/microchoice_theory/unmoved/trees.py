@@ -1,5 +1,0 @@
-"""Trees."""
-
-from microchoice_theory.extensions import trees
-
-ENTRIES = (*trees.ENTRIES,)
