@@ -29,10 +29,10 @@ import microchoice_theory.claims as registry
 from microchoice_theory.claim import Claim, Remark
 
 pytest_plugins = ["proofs_checks.report.plugin"]
-x, code = sympy.Symbol("x"), ("microchoice.search:least_true",)
+x, code = sympy.Symbol("x"), ("microchoice.numerics.search:least_true",)
 registry.CLAIMS = (
     Claim(id="first", title="a <b>", place="s1", statement=x >= 0, code=code),
-    Claim(id="second", title="c", place="s2", statement=x > 1, code=("microchoice.search:{code}",), uses=("first",)),
+    Claim(id="second", title="c", place="s2", statement=x > 1, code=("microchoice.numerics.search:{code}",), uses=("first",)),
 )
 registry.REMARKS = (Remark(id="aside", title="d", place="s3", text="In words.", code=code, kind="hazard"),)
 registry.MAIN_RESULTS = ("first",)

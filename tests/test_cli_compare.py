@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 import microchoice as mc
-from microchoice.report.comparison import comparison_text
+from microchoice.comparison.perceptron import compare_perceptron
+from microchoice.comparison.result import comparison_text
 from microchoice.report.plots import certificate_figure, certificate_plot, comparison_figure
-from microchoice.rivals.perceptron import compare_perceptron
 from tests.samples import two_clouds, write_csv
 
 X, y = two_clouds()

@@ -7,8 +7,9 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import microchoice as mc
-from microchoice.data import fingerprint, matrix
-from microchoice.learners.perceptron import counting, path, screening
+from microchoice.data import dataset as fingerprint
+from microchoice.data import matrix
+from microchoice.models.perceptron import counting, path, screening
 from tests.samples import two_clouds
 
 

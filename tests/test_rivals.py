@@ -13,15 +13,13 @@ from scipy.special import comb, logsumexp
 from scipy.stats import beta
 
 import microchoice as mc
+from microchoice.comparison.paths import record_run, unit_margin
+from microchoice.comparison.perceptron import compare_perceptron
+from microchoice.comparison.rivals import campi_garatti_bound, floyd_warmuth_bound, margin_bound, vapnik_bound
 from microchoice.data.dataset import as_dataset
-from microchoice.draws import Draws
-from microchoice.learners.perceptron import path as path_module
-from microchoice.learners.perceptron.path import PerceptronPath
-from microchoice.rivals.compression import campi_garatti_bound, floyd_warmuth_bound
-from microchoice.rivals.margins import unit_margin
-from microchoice.rivals.perceptron import compare_perceptron
-from microchoice.rivals.runs import record_run
-from microchoice.rivals.uniform import margin_bound, vapnik_bound
+from microchoice.models.perceptron import path as path_module
+from microchoice.models.perceptron.path import PerceptronPath
+from microchoice.numerics.draws import Draws
 from tests.samples import two_clouds
 
 X, y = two_clouds(rows=300, distance=3.5)

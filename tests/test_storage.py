@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import microchoice as mc
-from microchoice.certificates import storage
-from microchoice.certificates.checksum import checksum
+from microchoice.certificate import storage
+from microchoice.certificate.storage import checksum
 
 STORED = Path(__file__).with_name("stored")
 FILES = sorted(STORED.glob("*.json"))

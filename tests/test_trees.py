@@ -14,12 +14,12 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTre
 
 import microchoice as mc
 from microchoice.data.pilot import draw_pilot
-from microchoice.draws import Draws
-from microchoice.learners.tree.fitted import branches_of
-from microchoice.learners.tree.nodes import Split
-from microchoice.learners.tree.pruning import weakest_links
+from microchoice.models.tree.certificate import rules
+from microchoice.models.tree.fitted import branches_of
+from microchoice.models.tree.growing import weakest_links
+from microchoice.models.tree.nodes import Split
+from microchoice.numerics.draws import Draws
 from microchoice.report.plots import certificate_figure
-from microchoice.report.rules import rules
 from tests.samples import two_clouds, write_csv
 
 X, y = two_clouds(rows=600)

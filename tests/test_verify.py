@@ -14,10 +14,11 @@ import sympy
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.accounting import precedence, sampling
-from microchoice.certificates.checksum import with_checksum
+from microchoice.bounds import lift as sampling
+from microchoice.bounds import procedure as precedence
+from microchoice.certificate.issuing import with_checksum
 from microchoice.data import dataset
-from microchoice.pubs import exact
+from microchoice.pubs import inverted as exact
 from microchoice.pubs.registry import BUILT_IN
 from tests.samples import csv_text, two_clouds, write_csv
 

@@ -10,13 +10,14 @@ from sklearn.utils import check_array, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from microchoice.accounting.step_weights import StepWeights
-from microchoice.certificates.perceptron import scores
-from microchoice.certify.models import certify_model
+from microchoice.bounds.ledger import StepWeights
 from microchoice.data.dataset import as_features
 from microchoice.data.labels import encode_labels
 from microchoice.data.matrix import Floats
 from microchoice.errors import InputError
+from microchoice.methods import Default
+from microchoice.models.by_name import certify_model
+from microchoice.models.perceptron.certificate import scores
 from microchoice.pubs.base import PubLike
 
 
@@ -69,10 +70,49 @@ class _Certified(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 class CertifiedPerceptron(_Certified):
-    """A perceptron for two classes. The options are those of `certify_perceptron`.
+    """A perceptron for two classes, with a bound on its true error rate.
 
-    After ``fit``, ``certificate_.risk_bound`` bounds the true error rate. Steps before it in a pipeline, and
-    searches over its options, can void that: see docs/guarantee.md.
+    Steps before it in a pipeline, and searches over its options, can void the bound: see docs/guarantee.md.
+
+    Parameters
+    ----------
+    delta : float, default=0.05
+        The probability with which the bound may fail.
+    method : {"paper", "exact", "untouched"}, default="paper"
+        The procedure of §6.4, or one of its two tighter extensions.
+    pub : str, PUB or sympy formula, default=None
+        The fixed-classifier bound. By default, the method's own.
+    max_steps : int, default=1000
+        The most updates.
+    keep : {"best", "last"}, default="best"
+        Keep the iterate with the least bound, or the last.
+    n_test : int, default=None
+        n′, the size of the ghost sample, by default n. "untouched" has none.
+    bias : bool, default=True
+        Whether to fit an intercept.
+    scale : bool, default=True
+        Whether to standardise the columns on a small pilot of rows, which is left out of n.
+    restarts : int, default=1
+        Keep the best of this many runs, each of which gets ``delta / restarts``.
+    step_weights : callable, default=None
+        A function from j to t_j, by default 1/((j + 1)(j + 2)).
+    random_state : int, RandomState or None, default=None
+        The seed, or where to draw it. By default a fresh one, which the certificate records.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (1, encoded columns)
+        The weights, for unscaled columns. A text column has one for each of its levels.
+    intercept_ : ndarray of shape (1,)
+        The intercept.
+    certificate_ : Certificate
+        The classifier and its bound, ``certificate_.risk_bound``.
+    classes_ : ndarray of shape (classes,)
+        The labels, sorted.
+    n_features_in_ : int
+        The columns of X.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X had any.
     """
 
     _model = "perceptron"
@@ -80,21 +120,36 @@ class CertifiedPerceptron(_Certified):
     def __init__(
         self,
         *,
-        delta: float = 0.05,
-        method: str = "paper",
+        delta: float = Default.delta,
+        method: str = Default.perceptron_method,
         pub: PubLike | None = None,
-        max_steps: int = 1000,
-        keep: str = "best",
+        max_steps: int = Default.max_steps,
+        keep: str = Default.keep,
         n_test: int | None = None,
-        bias: bool = True,
-        scale: bool = True,
-        restarts: int = 1,
+        bias: bool = Default.bias,
+        scale: bool = Default.scale,
+        restarts: int = Default.restarts,
         step_weights: StepWeights | None = None,
         random_state: Any = None,
     ) -> None:
         self.delta, self.method, self.pub, self.max_steps, self.keep = delta, method, pub, max_steps, keep
         self.n_test, self.bias, self.scale, self.restarts = n_test, bias, scale, restarts
         self.step_weights, self.random_state = step_weights, random_state
+
+    @property
+    def coef_(self) -> Floats:
+        return self._certified("weights")
+
+    @property
+    def intercept_(self) -> Floats:
+        return self._certified("intercept")
+
+    def _certified(self, field: str) -> Floats:
+        """Read-only, since the classifier that predicts must stay the one that was counted."""
+        check_is_fitted(self, "certificate_")
+        values = np.array([getattr(self.certificate_, field)])
+        values.flags.writeable = False
+        return values
 
     def decision_function(self, X: Any) -> Floats:
         """weights·x + intercept, of shape (rows,). It is positive where ``classes_[1]`` is predicted."""
@@ -103,10 +158,35 @@ class CertifiedPerceptron(_Certified):
 
 
 class CertifiedTree(_Certified):
-    """A decision tree pruned by its bound. The options are those of `certify_tree`.
+    """A decision tree, pruned by a bound on its true error rate.
 
-    After ``fit``, ``certificate_.risk_bound`` bounds the true error rate. Steps before it in a pipeline, and
-    searches over its options, can void that: see docs/guarantee.md.
+    Steps before it in a pipeline, and searches over its options, can void the bound: see docs/guarantee.md.
+
+    Parameters
+    ----------
+    delta : float, default=0.05
+        The probability with which the bound may fail.
+    method : {"binned", "continuous"}, default="binned"
+        Split at thresholds fixed on a small pilot of rows, or at any.
+    pub : str, PUB or sympy formula, default=None
+        The fixed-classifier bound. By default, the method's own.
+    max_steps : int, default=1000
+        The most splits to grow before pruning.
+    n_test : int, default=None
+        n′, the size of the ghost sample of "continuous", by default 4n.
+    random_state : int, RandomState or None, default=None
+        The seed, or where to draw it. By default a fresh one, which the certificate records.
+
+    Attributes
+    ----------
+    certificate_ : Certificate
+        The classifier and its bound, ``certificate_.risk_bound``.
+    classes_ : ndarray of shape (classes,)
+        The labels, sorted.
+    n_features_in_ : int
+        The columns of X.
+    feature_names_in_ : ndarray of shape (n_features_in_,)
+        Their names, if X had any.
     """
 
     _model = "tree"
@@ -114,10 +194,10 @@ class CertifiedTree(_Certified):
     def __init__(
         self,
         *,
-        delta: float = 0.05,
-        method: str = "binned",
+        delta: float = Default.delta,
+        method: str = Default.tree_method,
         pub: PubLike | None = None,
-        max_steps: int = 1000,
+        max_steps: int = Default.max_steps,
         n_test: int | None = None,
         random_state: Any = None,
     ) -> None:

@@ -4,8 +4,9 @@ import itertools
 from fractions import Fraction
 
 from microchoice import certify_perceptron, get_pub
-from microchoice.accounting.ledger import Ledger
-from microchoice.accounting.precedence import charge_rank, precedence_trace
+from microchoice.bounds.ledger import Ledger
+from microchoice.bounds.ranks import charge_rank
+from proofs_checks.support.accounting import precedence_trace
 
 HALF = Fraction(1, 2)
 CYCLE = (((1,), 1), ((1,), 1), ((1,), -1), ((1,), -1))
@@ -28,7 +29,7 @@ def trace_of(errors, uniforms=None, *, n=1000, n_test=None, delta=0.05, **option
 
 def unclosed_trace_of(errors, uniforms=None, **options):
     """The same, going on even when no bound below 1 is left."""
-    return trace_of(errors, uniforms, close_early=False, **options)
+    return trace_of(errors, uniforms, held_open=True, **options)
 
 
 def cost_of(ranks, *, n, n_test, level=Fraction(1), t=Fraction(1)):

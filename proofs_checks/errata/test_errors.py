@@ -8,8 +8,7 @@ import pytest
 import sympy
 
 from microchoice import certify_perceptron
-from microchoice.framework.choices import geometric_precedence
-from microchoice.framework.measures import best_path_measure, measure
+from microchoice.framework.measures import best_path_measure, geometric_precedence, measure
 from microchoice_theory.errata.errors import c_at, c_next, delta_at, i, precedence, q_c, t_at
 from microchoice_theory.notation import G, L, c, delta, delta_o, ell, ell_bar, m, mu_prime, n, n_test
 from microchoice_theory.paper.s4_measure import step_weight

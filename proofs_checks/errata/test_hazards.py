@@ -12,12 +12,11 @@ import pytest
 import sympy
 
 from microchoice import certify_perceptron, get_pub
-from microchoice.accounting.choices import choice_trace
-from microchoice.accounting.keeping import kept_step
-from microchoice.accounting.ranks import exact_rank, geometric_rank
-from microchoice.accounting.sampling import DirectSampling
+from microchoice.bounds.ledger import choice_trace, kept_step
+from microchoice.bounds.lift import DirectSampling
+from microchoice.bounds.ranks import exact_rank, geometric_rank
 from microchoice.framework.algorithms import MistakeDrivenAlgorithm
-from microchoice.framework.bounds import certify_mistake_driven
+from microchoice.framework.runs import certify_mistake_driven
 from microchoice_theory.errata.hazards import alpha
 from microchoice_theory.notation import L, delta, m, r
 from microchoice_theory.paper.s4_measure import step_weight

@@ -8,14 +8,16 @@ from itertools import combinations, product
 import pytest
 
 from microchoice import InputError, get_pub
-from microchoice.accounting.keeping import follow, kept_step, require_keep
-from microchoice.accounting.ranks import exact_rank
-from microchoice.accounting.untouched import UntouchedStep, untouched_trace
+from microchoice.bounds.ledger import follow, kept_step
+from microchoice.bounds.paths import require_keep
+from microchoice.bounds.ranks import exact_rank
+from microchoice.bounds.untouched import UntouchedStep
 from microchoice_theory.extensions import exact
 from microchoice_theory.extensions.hypergeometric import largest_count
 from microchoice_theory.extensions.untouched import untouched_bound
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.twins import TWINS
+from proofs_checks.support.accounting import untouched_trace
 from proofs_checks.support.coupled_runs import production_trace
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, checks
 from proofs_checks.support.pubs import Fixed, assert_rounded_up, assert_same_trace, every_procedure_pub
@@ -26,7 +28,7 @@ BEST, LAST = "BEST".lower(), "LAST".lower()
 
 
 def first_step(errors, **options):
-    options |= {"uniforms": iter([Fraction(1)]), "exact": True, "close_early": False}
+    options |= {"uniforms": iter([Fraction(1)]), "exact": True, "held_open": True}
     return next(production_trace([errors, 0], delta=0.07, **options))
 
 

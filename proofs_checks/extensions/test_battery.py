@@ -10,11 +10,11 @@ import sympy
 from scipy.special import ndtri_exp
 
 from microchoice import IidPub, WithoutReplacementPub, check_pub, get_pub
-from microchoice.accounting import precedence
-from microchoice.accounting.ledger import Ledger
-from microchoice.audit import battery
-from microchoice.audit.battery.level import worst_case
-from microchoice.audit.battery.subject import Refusal, Subject
+from microchoice.battery import checks as battery
+from microchoice.battery.level import worst_case
+from microchoice.battery.subject import Refusal, Subject
+from microchoice.bounds import procedure as precedence
+from microchoice.bounds.ledger import Ledger
 from microchoice.pubs.paper import Hoeffding
 from proofs_checks.report.plugin import OUTSIDE_PUBS
 from proofs_checks.support.pubs import every_pub

@@ -8,9 +8,10 @@ from itertools import product
 import pytest
 from flint import arb, ctx
 
-from microchoice.pubs import laws, tails
-from microchoice.rounding import ball, ball_up, fraction_up, precise
-from microchoice.search import least_true
+from microchoice.numerics import tails
+from microchoice.numerics import tails as laws
+from microchoice.numerics.rounding import ball, ball_up, fraction_up, precise
+from microchoice.numerics.search import least_true
 from microchoice_theory.precision import NOISE, real
 from microchoice_theory.worlds import tails as s4_tails
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, checks

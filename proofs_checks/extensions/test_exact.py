@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 import microchoice as mc
-from microchoice.accounting.ranks import exact_rank
+from microchoice.bounds.ranks import exact_rank
 from microchoice_theory.notation import ell, ell_bar, m, r
 from microchoice_theory.twins import TWINS
 from proofs_checks.support.data_sets import CASES

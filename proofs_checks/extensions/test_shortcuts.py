@@ -13,13 +13,13 @@ import pytest
 import scipy.stats
 
 import microchoice as mc
-from microchoice.accounting import precedence
-from microchoice.accounting.ranks import exact_rank
-from microchoice.accounting.sampling import GhostSampling
-from microchoice.accounting.untouched import untouched_trace
+from microchoice.bounds import procedure as precedence
+from microchoice.bounds.lift import GhostSampling
+from microchoice.bounds.ranks import exact_rank
 from microchoice_theory.extensions.exact import exact_tail
 from microchoice_theory.extensions.hypergeometric import largest_count
 from microchoice_theory.worlds.coupling import coupled_uniform
+from proofs_checks.support.accounting import untouched_trace
 from proofs_checks.support.marks import EXAMPLES, SIMULATED, checks
 
 DELTA = 0.05
@@ -43,7 +43,7 @@ def unit_vectors(axes, width):
 
 def exact_trace(errors, uniform, **sizes):
     options = {"delta": DELTA, "pub": HYPERGEOMETRIC, "uniforms": iter([uniform]), "exact": True}
-    return list(precedence.precedence_trace(errors, **sizes, **options, close_early=False))
+    return list(precedence.precedence_trace(errors, **sizes, **options, held_open=True))
 
 
 @checks("shortcut_lift", EXAMPLES)

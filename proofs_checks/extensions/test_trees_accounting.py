@@ -4,8 +4,8 @@ from dataclasses import FrozenInstanceError
 
 import pytest
 
-from microchoice.accounting.sampling import DirectSampling, GhostSampling
-from microchoice.accounting.trees import binned_choices, continuous_choices, tree_step
+from microchoice.bounds.lift import DirectSampling, GhostSampling
+from microchoice.bounds.trees import Site, binned_choices, continuous_choices, tree_step
 from microchoice.pubs.registry import BUILT_IN
 from microchoice_theory.extensions.trees import binned_level, continuous_level
 from microchoice_theory.paper.s5_lift import RISK_BOUND
@@ -26,7 +26,9 @@ every_problem = pytest.mark.parametrize(
 @every_problem
 def test_a_continuous_line(splits, errors, columns, classes, n_test, delta):
     node_rows = [997 * (v % 11) + v % 2 for v in range(splits)]
-    choices = [continuous_choices(columns=columns, rows_at_node=rows, n_test=n_test) for rows in node_rows]
+    choices = [
+        continuous_choices(Site(columns=columns, rows_at_node=rows, n_test=n_test)) for rows in node_rows
+    ]
     sampling = GhostSampling(BUILT_IN["gat-wor"], N, n_test)
     line = tree_step(errors, choices, classes=classes, sampling=sampling, delta=delta)
 
@@ -45,7 +47,7 @@ def test_a_continuous_line(splits, errors, columns, classes, n_test, delta):
 @every_problem
 def test_a_binned_line(splits, errors, columns, classes, n_test, delta):
     cuts = [3 + 5 * (v % 13) for v in range(splits)]
-    choices = [binned_choices(columns=columns, cuts=count) for count in cuts]
+    choices = [binned_choices(Site(columns=columns, cuts=count)) for count in cuts]
     sampling = DirectSampling(BUILT_IN["hoeffding"], N)
     line = tree_step(errors, choices, classes=classes, sampling=sampling, delta=delta)
 

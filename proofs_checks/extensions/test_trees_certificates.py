@@ -13,9 +13,9 @@ import scipy.sparse
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.certify import tree as production
-from microchoice.draws import Draws
-from microchoice.learners.tree.nodes import LEAF, Split
+from microchoice.models.tree import training as production
+from microchoice.models.tree.nodes import LEAF, Split
+from microchoice.numerics.draws import Draws
 from microchoice_theory.extensions.trees import binned_level, continuous_level
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.precision import real

@@ -54,6 +54,6 @@ def test_the_bounds_cover_the_risk_of_trees_that_fit_noise(way):
 def test_unpaid_splits_do_not(way, monkeypatch):
     """The size, the shape and the labels are still paid for."""
     for name in ("binned_choices", "continuous_choices"):
-        monkeypatch.setattr(f"microchoice.certify.tree_pricing.{name}", lambda **_: 1)
+        monkeypatch.setattr(f"microchoice.models.tree.pricing.{name}", lambda **_: 1)
     counts = accumulate(failures([certificate(way, seed)]) for seed in range(TRIALS))
     assert any(count > MOST_FAILURES for count in counts)

@@ -13,10 +13,10 @@ import pandas as pd
 import pytest
 import sympy
 
-from microchoice.accounting.trees import binned_choices, continuous_choices
+from microchoice.bounds.trees import Site, binned_choices, continuous_choices
 from microchoice.data.dataset import as_dataset
-from microchoice.learners.tree.bins import pilot_cuts
-from microchoice.learners.tree.nodes import EVERY_VALUE, Branches, Leaf, Split
+from microchoice.models.tree.bins import pilot_cuts
+from microchoice.models.tree.nodes import EVERY_VALUE, Branches, Leaf, Split
 from microchoice_theory.extensions import trees
 from microchoice_theory.notation import n_test as n_ghost
 from microchoice_theory.paper.s4_measure import step_weight
@@ -139,8 +139,13 @@ def test_the_charge_covers_every_ghost_point_and_no_more():
 def test_the_charge_is_the_codes(columns, rows, ghosts, points):
     charged, needed = inequality(implication(stated("tree_ghosts"))[1])
     world = {trees.d: columns, trees.n_v: rows, n_ghost: ghosts, trees.N_v: points}
-    assert value(charged, world) * continuous_choices(columns=columns, rows_at_node=rows, n_test=ghosts) == 1
-    assert value(needed, world) * continuous_choices(columns=columns, rows_at_node=points, n_test=0) == 1
+    assert (
+        value(charged, world) * continuous_choices(Site(columns=columns, rows_at_node=rows, n_test=ghosts))
+        == 1
+    )
+    assert (
+        value(needed, world) * continuous_choices(Site(columns=columns, rows_at_node=points, n_test=0)) == 1
+    )
 
 
 def every_node():
@@ -168,7 +173,7 @@ def test_the_splits_of_a_node_are_those_of_the_code_and_no_more_than_it_pays_for
             trees.every_split: splits_by_hand(world),
             trees.sent_left: lambda left, rows: {left & rows},
         }
-        paid_for = continuous_choices(columns=2, rows_at_node=len(node), n_test=0)
+        paid_for = continuous_choices(Site(columns=2, rows_at_node=len(node), n_test=0))
         assert value(found, meanings) == len({left for _, left in ways(world, node)})
         assert value(found, meanings) <= value(most, meanings) == paid_for
         assert value(most, meanings | {trees.d: 6}) == 3 * paid_for
@@ -228,7 +233,9 @@ def allowed_cuts(world, pilot):
 @pytest.mark.parametrize("pilot", [(0, 3), (0, 1, 2), (1, 2, 3, 4)], ids=str)
 def test_the_binned_weights_of_each_size_sum_to_its_step_weight(world, pilot):
     columns, cuts = allowed_cuts(world, pilot)
-    allowed = [(left, Fraction(1, binned_choices(columns=columns, cuts=count))) for _, left, count in cuts]
+    allowed = [
+        (left, Fraction(1, binned_choices(Site(columns=columns, cuts=count)))) for _, left, count in cuts
+    ]
     totals = weights_by_size(lambda node: [(left & node, q) for left, q in allowed])
     assert totals == [step_weight(s) for s in range(MOST_SPLITS + 1)]
 
@@ -245,8 +252,8 @@ def listed(method):
 
     def choices(count):
         if method == "binned":
-            return binned_choices(columns=columns, cuts=count)
-        return continuous_choices(columns=columns, rows_at_node=count, n_test=0)
+            return binned_choices(Site(columns=columns, cuts=count))
+        return continuous_choices(Site(columns=columns, rows_at_node=count, n_test=0))
 
     sizes = [list(every_tree(frozenset(range(3)), options, splits=s, classes=2)) for s in range(3)]
     return columns, choices, sizes

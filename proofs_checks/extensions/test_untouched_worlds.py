@@ -10,9 +10,8 @@ import pytest
 import sympy
 
 import microchoice as mc
-from microchoice.accounting.untouched import untouched_trace
 from microchoice.data.dataset import as_dataset
-from microchoice.learners.perceptron.path import PerceptronPath
+from microchoice.models.perceptron.path import PerceptronPath
 from microchoice_theory.extensions.untouched import c_j, e, e_j, g_iid, last, t_at, u, u_j
 from microchoice_theory.notation import R_P, c, delta, j, m, n
 from microchoice_theory.paper.s4_measure import step_weight
@@ -21,6 +20,7 @@ from microchoice_theory.terms import P
 from microchoice_theory.worlds.enumeration import true_risk
 from microchoice_theory.worlds.evaluator import Law
 from microchoice_theory.worlds.untouched import Visit, iid_runs, outcome, runs
+from proofs_checks.support.accounting import untouched_trace
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, STEP_PROVED, checks
 from proofs_checks.support.pubs import SEARCH_TOLERANCE, assert_rounded_up
 from proofs_checks.support.statements import equation, inequality, only, stated, value

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import microchoice as mc
-from microchoice.certificates.checksum import with_checksum
+from microchoice.certificate.issuing import with_checksum
 from proofs_checks.support.data_sets import clouds
 from proofs_checks.support.marks import EXAMPLES, checks
 

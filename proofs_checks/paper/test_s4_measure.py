@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 from microchoice import InputError
-from microchoice.accounting.step_weights import telescoping
+from microchoice.bounds.ledger import telescoping
 from microchoice.framework import (
     FiniteAlgorithm,
     best_path_measure,

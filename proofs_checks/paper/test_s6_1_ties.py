@@ -5,8 +5,8 @@ import scipy.sparse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from microchoice.learners.perceptron.counting import SignedRows
-from microchoice.learners.perceptron.mistakes import Iterate, Iterates
+from microchoice.models.perceptron.counting import SignedRows
+from microchoice.models.perceptron.mistakes import Iterate, Iterates
 from proofs_checks.support.marks import PROPERTY_TESTED, checks
 from proofs_checks.support.naive_perceptron import is_mistake
 

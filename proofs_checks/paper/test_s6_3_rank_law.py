@@ -15,11 +15,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from microchoice import certify_perceptron, get_pub
-from microchoice.accounting.precedence import precedence_trace
-from microchoice.accounting.ranks import geometric_rank
-from microchoice.draws import Draws
+from microchoice.bounds.ranks import geometric_rank
+from microchoice.numerics.draws import Draws
 from microchoice_theory.paper.s6_precedence import GEOMETRIC_MASS, GEOMETRIC_TAIL, geometric_quantile
 from microchoice_theory.precision import at_least
+from proofs_checks.support.accounting import precedence_trace
 from proofs_checks.support.marks import EXAMPLES, PROPERTY_TESTED, SIMULATED, checks
 from proofs_checks.support.pubs import counts, log_uniform, uniforms
 

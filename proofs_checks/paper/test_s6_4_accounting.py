@@ -7,11 +7,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from microchoice import get_pub
-from microchoice.accounting.precedence import precedence_trace, uniform_trace
-from microchoice.accounting.ranks import geometric_rank
+from microchoice.bounds.ranks import geometric_rank
+from microchoice.comparison.rivals import uniform_trace
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_procedure import procedure, uniform_procedure
 from microchoice_theory.twins import TWINS
+from proofs_checks.support.accounting import precedence_trace
 from proofs_checks.support.marks import PROPERTY_TESTED, checks
 from proofs_checks.support.pubs import (
     assert_same_trace,

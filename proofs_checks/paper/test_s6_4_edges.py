@@ -10,14 +10,14 @@ import pytest
 from sympy import Rational
 
 from microchoice import InputError, get_pub
-from microchoice.accounting.keeping import follow, kept_step, require_keep
-from microchoice.accounting.ledger import Ledger
-from microchoice.accounting.precedence import PrecedenceStep, precedence_trace
-from microchoice.accounting.ranks import geometric_rank
-from microchoice.accounting.sampling import GhostSampling
-from microchoice.accounting.step_weights import checked_weights
+from microchoice.bounds.ledger import Ledger, checked_weights, follow, kept_step
+from microchoice.bounds.lift import GhostSampling
+from microchoice.bounds.paths import require_keep
+from microchoice.bounds.procedure import PrecedenceStep
+from microchoice.bounds.ranks import geometric_rank
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.paper.s6_procedure import ALTERNATIVES_BOUND
+from proofs_checks.support.accounting import precedence_trace
 from proofs_checks.support.marks import ENUMERATED, EXAMPLES, checks
 from proofs_checks.support.pubs import Fixed, assert_rounded_up
 
@@ -57,7 +57,7 @@ def test_the_ledger_closes_only_when_no_count_could_get_a_bound():
     """With 1/n′ = 1/500, a gap of 0.997 leaves room at m = 0, and one of 0.999 leaves none."""
     assert [line.is_final for line in trace([9, 9, 0], pub=Fixed(0.997))] == [False, False, True]
     assert trace([9, 9, 0], pub=Fixed(0.999))[1:] == [closed(9), closed(0)]
-    assert not trace([9, 9, 0], pub=Fixed(0.999), close_early=False)[1].is_final
+    assert not trace([9, 9, 0], pub=Fixed(0.999), held_open=True)[1].is_final
 
 
 @checks("step_alternatives", EXAMPLES)
@@ -86,7 +86,7 @@ def test_the_rank_at_the_ends_of_its_range():
 @checks("step_alternatives", EXAMPLES)
 @pytest.mark.parametrize("gap", [math.inf, 1e308])
 def test_an_infinite_l_bar_closes_the_ledger(gap):
-    first, second = trace([5, 0], pub=Fixed(gap), close_early=False, uniforms=iter(()))
+    first, second = trace([5, 0], pub=Fixed(gap), held_open=True, uniforms=iter(()))
     assert (first.risk_bound, first.alternatives_bound, first.rank, second) == (1, None, None, closed(0))
     assert first.log_inv_delta == pytest.approx(math.log(80))
 

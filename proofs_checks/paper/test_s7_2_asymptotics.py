@@ -14,8 +14,8 @@ import pytest
 from sympy import Limit, oo
 
 from microchoice import get_pub
-from microchoice.accounting.precedence import precedence_trace, uniform_trace
-from microchoice.draws import Draws
+from microchoice.comparison.rivals import uniform_trace
+from microchoice.numerics.draws import Draws
 from microchoice_theory.notation import delta_o, m, n, t, t_next
 from microchoice_theory.paper import s7_theorem_2 as s7
 from microchoice_theory.paper.s5_lift import step_weight
@@ -23,6 +23,7 @@ from microchoice_theory.paper.s6_precedence import TYPICAL_FACTOR
 from microchoice_theory.precision import MP, real
 from microchoice_theory.terms import P_IID, Mean, P_z
 from microchoice_theory.worlds.evaluator import Law
+from proofs_checks.support.accounting import precedence_trace
 from proofs_checks.support.events import event
 from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, SIMULATED, checks
 from proofs_checks.support.pubs import assert_rounded_up
@@ -42,7 +43,7 @@ def telescoping(j):
 
 def run(counts, size, uniforms):
     """The code's line for each count, with n′ = n."""
-    options = {"n": size, "n_test": size, "close_early": False, **OPTIONS}
+    options = {"n": size, "n_test": size, "held_open": True, **OPTIONS}
     return list(precedence_trace(counts, uniforms=iter(uniforms), **options))
 
 

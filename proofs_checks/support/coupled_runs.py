@@ -9,7 +9,6 @@ from random import Random
 import pytest
 
 from microchoice import WithoutReplacementPub
-from microchoice.accounting.precedence import precedence_trace
 from microchoice_theory.notation import R_S, R_test, delta_o, mu, mu_prime, n, n_test
 from microchoice_theory.paper import s7_theorem_1 as proof
 from microchoice_theory.paper.s4_measure import step_weight
@@ -18,6 +17,7 @@ from microchoice_theory.precision import MP, real
 from microchoice_theory.twins import TWINS
 from microchoice_theory.worlds.coupling import covered_visits, draw_uniforms, heaviest_paths, path_weight
 from microchoice_theory.worlds.perceptron import World, random_world
+from proofs_checks.support.accounting import precedence_trace
 from proofs_checks.support.marks import checks
 
 production_trace = precedence_trace
@@ -177,7 +177,7 @@ def make_case(method, pub, seed, *, max_points, max_steps, coupled=True):
     delta = random.choice([0.05, 0.5, 0.99])
     uniforms = iter(draw_uniforms(visits, random, coupled=coupled))
     options = {"n": world.n, "n_test": world.n_test, "delta": delta, "pub": pub, "exact": method == "exact"}
-    trace = production_trace([v.errors for v in visits], **options, uniforms=uniforms, close_early=False)
+    trace = production_trace([v.errors for v in visits], **options, uniforms=uniforms, held_open=True)
     return Case(world, pub, delta, visits, list(trace))
 
 

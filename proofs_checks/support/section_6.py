@@ -10,12 +10,11 @@ import numpy as np
 import sympy
 
 import microchoice as mc
-from microchoice.accounting.ledger import Ledger
-from microchoice.accounting.precedence import charge_rank
-from microchoice.accounting.ranks import geometric_rank
+from microchoice.bounds.ledger import Ledger
+from microchoice.bounds.ranks import charge_rank, geometric_rank
 from microchoice.data.dataset import as_dataset
-from microchoice.draws import Draws
-from microchoice.learners.perceptron.path import PerceptronPath
+from microchoice.models.perceptron.path import PerceptronPath
+from microchoice.numerics.draws import Draws
 from microchoice_theory.notation import ell, m
 from microchoice_theory.paper.s6_perceptron import alternatives, precedence, training_alternatives
 from microchoice_theory.precision import MP, real

@@ -9,11 +9,15 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, PercentFormatter
 
 from microchoice import get_pub
-from microchoice.accounting.precedence import precedence_trace, uniform_trace
-from microchoice.accounting.step_weights import telescoping
-from microchoice.draws import Draws
-from microchoice.rivals.compression import campi_garatti_bound, floyd_warmuth_bound
-from microchoice.rivals.uniform import vapnik_bound
+from microchoice.bounds.ledger import telescoping
+from microchoice.comparison.rivals import (
+    campi_garatti_bound,
+    floyd_warmuth_bound,
+    uniform_trace,
+    vapnik_bound,
+)
+from microchoice.numerics.draws import Draws
+from proofs_checks.support.accounting import precedence_trace
 from tests.benchmarks.common import print_table
 
 PICTURE = Path(__file__).parents[2] / "docs" / "crossover.png"

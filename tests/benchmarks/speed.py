@@ -10,8 +10,8 @@ from sklearn.linear_model import Perceptron
 
 import microchoice as mc
 from microchoice.data.dataset import as_dataset
-from microchoice.draws import Draws
-from microchoice.learners.perceptron.path import PerceptronPath
+from microchoice.models.perceptron.path import PerceptronPath
+from microchoice.numerics.draws import Draws
 from tests.benchmarks.common import best_times, print_table
 
 METHODS = ("paper", "exact", "untouched")

@@ -3,8 +3,8 @@
 import statistics
 import sys
 
-from microchoice.files.read import read_training
-from microchoice.rivals.perceptron import compare_perceptron
+from microchoice.comparison.perceptron import compare_perceptron
+from microchoice.data.readers.read import read_training
 from tests.benchmarks.common import BINARY_SETS, data_folder, mean_ratio, print_table
 
 SEEDS, MAX_STEPS = range(9), 300

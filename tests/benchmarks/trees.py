@@ -6,7 +6,7 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.rivals.tree import compare_tree
+from microchoice.comparison.tree import compare_tree
 from tests.benchmarks.common import BINARY_SETS, best_times, data_folder, print_table
 
 SEEDS = range(3)

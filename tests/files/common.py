@@ -9,8 +9,8 @@ import pytest
 
 from microchoice.data.encoding import describe
 from microchoice.data.matrix import dense_column
-from microchoice.files.read import read_for_classifier, read_training
-from microchoice.files.sheet import Hints
+from microchoice.data.readers.read import read_for_classifier, read_training
+from microchoice.data.readers.sheet import Hints
 
 
 def as_stdin(content):

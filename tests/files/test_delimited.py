@@ -6,8 +6,8 @@ import gzip
 import pytest
 
 from microchoice import InputError
-from microchoice.files.content import read_content
-from microchoice.files.read import read_training
+from microchoice.data.readers.content import read_content
+from microchoice.data.readers.read import read_training
 from tests.files.common import delimited, rows_of, train
 
 TWO = [[1.5, 2.5, "a"], [3.5, 4.5, "b"]]

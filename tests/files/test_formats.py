@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from microchoice import InputError, certify_perceptron, certify_tree
-from microchoice.files.read import read_training
+from microchoice.data.readers.read import read_training
 from tests.files.common import arff, delimited, npy, parquet, rows_of, train, xlsx
 from tests.samples import two_clouds
 
@@ -114,7 +114,7 @@ def test_a_formula_without_a_value_is_not_a_missing_cell(cell, message):
 
 
 def test_the_unpacked_size_is_limited(monkeypatch):
-    monkeypatch.setattr("microchoice.files.content.MAX_FILE_BYTES", 100)
+    monkeypatch.setattr("microchoice.data.readers.content.MAX_FILE_BYTES", 100)
     for content in (xlsx([[1, 2], [3, 4]]), parquet({"x": [0] * 7, "label": [0] * 7})):
         with pytest.raises(InputError, match="more than the limit"):
             train(content)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 
-from microchoice.certify.warnings import data_warnings
+from microchoice.certificate.issuing import data_warnings
 from microchoice.data.dataset import as_dataset
 from microchoice.data.suspicions import identifier_columns, repeated_rows
 from tests.files.common import delimited, train

@@ -20,15 +20,15 @@ class Change(NamedTuple):
     package: Path = PACKAGE
 
 
-SAMPLING, PRECEDENCE = "accounting/sampling.py", "accounting/precedence.py"
-PATH = "learners/perceptron/path.py"
+SAMPLING, PRECEDENCE = "bounds/lift.py", "bounds/procedure.py"
+PATH = "models/perceptron/path.py"
 COUNTED = "counted_classifier"
 
 CHANGES = [
     Change("the factor 2 dropped", SAMPLING, "Fraction(delta) / 2", "Fraction(delta)", "invariant"),
     Change("1/n′ dropped", SAMPLING, "rate_bound + Fraction(1, self.n_test)", "rate_bound", "lemma_3"),
-    Change("t_j dropped", "accounting/ledger.py", "self.spent - ball(t).log()", "self.spent", "invariant"),
-    Change("R ≡ 1", "accounting/ranks.py", "if miss <= 0 or uniform == 1:", "if True:", "invariant"),
+    Change("t_j dropped", "bounds/ledger.py", "self.spent - ball(t).log()", "self.spent", "invariant"),
+    Change("R ≡ 1", "bounds/ranks.py", "if miss <= 0 or uniform == 1:", "if True:", "invariant"),
     Change("q's exponent R − 2", PRECEDENCE, "times=rank - 1", "times=rank - 2", "invariant"),
     Change(
         "l̄ without G",
@@ -42,7 +42,7 @@ CHANGES = [
     ),
     Change(
         "ties counted as correct",
-        "learners/perceptron/mistakes.py",
+        "models/perceptron/mistakes.py",
         "wrong = margins <= tau / 2\n    return wrong, (margins <= 2 * tau) & ~wrong",
         "wrong = (margins < 0) | (sizes == 0)\n    return wrong, wrong & ~wrong",
         "whole_runs",
@@ -50,21 +50,21 @@ CHANGES = [
     Change("a_{j+1} returned", PATH, "self.updates[:step]", "self.updates[: step + 1]", "whole_runs"),
     Change(
         "balls rounded to nearest",
-        "rounding.py",
+        "numerics/rounding.py",
         "return nearest if arb(nearest) >= top else math.nextafter(nearest, math.inf)",
         "return nearest",
         "g_wor",
     ),
     Change(
         "fractions rounded down",
-        "rounding.py",
+        "numerics/rounding.py",
         "nearest if nearest >= value else math.nextafter(nearest, math.inf)",
         "nearest if nearest <= value else math.nextafter(nearest, -math.inf)",
         "accounting",
     ),
     Change(
         "float32 trusted",
-        "learners/perceptron/screening.py",
+        "models/perceptron/screening.py",
         "2.0**-24 * sizes",
         "2.0**-60 * sizes",
         "s6_1_ties",
@@ -80,28 +80,28 @@ CHANGES = [
     ),
     Change(
         "restarts unpaid",
-        "certify/perceptron_settings.py",
+        "models/perceptron/training.py",
         '"restarts": self.restarts',
         '"restarts": 1',
         "test_restarts",
     ),
     Change(
         "the splits left unpaid",
-        "accounting/trees.py",
+        "bounds/trees.py",
         "math.prod(choices[start : start + _FACTORS_IN_A_PRODUCT])",
         "1",
         "trees_coverage",
     ),
     Change(
         "a tree counts only its first 32,768 rows",
-        "learners/tree/nodes.py",
+        "models/tree/nodes.py",
         "len(reached) if is_split[0] else 0",
         "min(len(reached), _CHUNK_ROWS) if is_split[0] else 0",
         COUNTED,
     ),
     Change(
         "the perceptron counts only its first 64 chunks",
-        "learners/perceptron/counting.py",
+        "models/perceptron/counting.py",
         "list(row_chunks(self.features, _SWEEP_ROWS))",
         "list(row_chunks(self.features, _SWEEP_ROWS))[:64]",
         COUNTED,
@@ -118,14 +118,14 @@ CHANGES = [
     ),
     Change(
         "verify accepts any bound at a closed step",
-        "audit/verification/perceptron.py",
+        "verification/perceptron.py",
         "require_equal(at, step, PrecedenceStep(errors, None, 1.0, None, None))",
         "pass",
         "verified_bounds",
     ),
     Change(
         "verify accepts any bound where no row is untouched",
-        "audit/verification/witnesses.py",
+        "verification/witnesses.py",
         "(level is not None and self._admits(",
         "(level is None or self._admits(",
         "verified_bounds",
@@ -146,7 +146,7 @@ CHANGES = [
     ),
     Change(
         "predict fills with 0",
-        "certificates/perceptron.py",
+        "models/perceptron/certificate.py",
         "filled(features[span], fill)",
         "filled(features[span], 0 * fill)",
         COUNTED,
@@ -156,23 +156,31 @@ CHANGES = [
     ),
     Change(
         "the sparse count fills with 0",
-        "learners/perceptron/counting.py",
+        "models/perceptron/counting.py",
         "filled(self.features[which], self.fill)",
         "filled(self.features[which], self.fill * (not is_sparse(self.features)))",
         COUNTED,
     ),
     Change(
         "a fitted tree's classes not remapped",
-        "certify/fitted_tree.py",
+        "models/tree/training.py",
         "places[own_places][own_predicted]",
         "own_predicted",
         COUNTED,
     ),
     Change(
-        "the ranks share the probes' stream", "draws.py", "_stream(_RANKS,", "_stream(_PROBES,", "streams"
+        "the ranks share the probes' stream",
+        "numerics/draws.py",
+        "_stream(_RANKS,",
+        "_stream(_PROBES,",
+        "streams",
     ),
     Change(
-        "the probes share the pilot's stream", "draws.py", "_stream(_PROBES,", "_stream(_PILOT,", "streams"
+        "the probes share the pilot's stream",
+        "numerics/draws.py",
+        "_stream(_PROBES,",
+        "_stream(_PILOT,",
+        "streams",
     ),
 ]
 

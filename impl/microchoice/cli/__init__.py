@@ -5,20 +5,21 @@ from typing import Annotated
 
 import typer
 
-from microchoice.cli import certify, check_pub, compare, pubs, stored
+from microchoice import __version__
+from microchoice.cli import pubs, stored, training
 from microchoice.cli.output import show, warn
 from microchoice.errors import InputError
-from microchoice.version import __version__
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-app.command()(certify.certify)
-app.command()(compare.compare)
+app.command()(training.certify)
+app.command()(training.compare)
+app.command()(stored.show)
 app.command()(stored.verify)
 app.command()(stored.predict)
 app.command()(pubs.pubs)
-app.command()(check_pub.check_pub)
+app.command()(pubs.check_pub)
 
 
 def _show_version(wanted: bool) -> None:

@@ -5,10 +5,14 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
+from typing import TYPE_CHECKING
 
 from microchoice.errors import InputError
 from microchoice.progress import watched_by
-from microchoice.report.printable import printable
+from microchoice.report.text import count_of, printable
+
+if TYPE_CHECKING:
+    from microchoice.data.readers.read import Loaded
 
 _QUIET_SECONDS = 0.5
 _READER_GONE = 141  # What a shell reports for a program stopped by a closed pipe.
@@ -28,6 +32,12 @@ def show_bytes(content: bytes) -> None:
         if isinstance(error, BrokenPipeError):
             sys.exit(_READER_GONE)
         raise InputError(f"cannot write to standard output: {error.strerror}") from error
+
+
+def what_was_read(loaded: "Loaded") -> list[str]:
+    table = loaded.table
+    shape = f"{count_of(table.rows, 'row')} and {count_of(len(table.names), 'feature column')}"
+    return [printable(line) for line in (f"Read {shape} from {loaded.source}.", *loaded.notes)]
 
 
 def warn(*lines: str) -> None:

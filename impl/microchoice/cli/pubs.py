@@ -1,13 +1,16 @@
-"""``microchoice pubs``."""
+"""The commands about PUBs: ``pubs`` and ``check-pub``."""
+
+from typing import Annotated
+
+import typer
 
 from microchoice.cli.output import show
 
 
 def pubs() -> None:
     """List the fixed-classifier bounds (PUBs)."""
-    from microchoice.pubs.loading import entry_points
-    from microchoice.pubs.registry import BUILT_IN
-    from microchoice.report.printable import printable
+    from microchoice.pubs.registry import BUILT_IN, entry_points
+    from microchoice.report.text import printable
 
     rows = [(name, pub.sampling, (pub.__doc__ or "").split("\n")[0]) for name, pub in BUILT_IN.items()]
     for name, point in entry_points().items():
@@ -17,3 +20,16 @@ def pubs() -> None:
         f"{name:<18} {sampling:<20} {summary}"
         for name, sampling, summary in [("name", "sampling", ""), *rows]
     )
+
+
+def check_pub(
+    pub: Annotated[str, typer.Argument(metavar="NAME|FILE.py:OBJECT", help="The PUB to check.")],
+) -> None:
+    """Look for a counterexample to a fixed-classifier bound (PUB)."""
+    from microchoice.battery import checks as battery
+    from microchoice.report.text import printable
+
+    report = battery.check_pub(pub)
+    show(map(printable, str(report).split("\n")))
+    if not report:
+        raise typer.Exit(1)

@@ -1,21 +1,43 @@
-"""The commands that take a stored certificate: ``verify`` and ``predict``."""
+"""The commands that take a stored certificate: ``show``, ``verify`` and ``predict``."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from microchoice.cli import options
-from microchoice.cli.output import show, show_bytes, warn, working
+from microchoice.cli import options, output
+from microchoice.cli.output import show_bytes, warn, what_was_read, working
 from microchoice.errors import InputError, MismatchError, listing
+from microchoice.report.text import printable
 
 if TYPE_CHECKING:
-    from microchoice.certificates.certificate import Certificate
+    from microchoice.models import Certificate
 
 CertificateFile = Annotated[str, typer.Argument(metavar="CERT.json", help="What certify --out wrote.")]
 OutsidePub = Annotated[
     str | None,
     typer.Option(metavar="NAME|FILE.py:OBJECT", help="The certificate's PUB, if it is not built in."),
 ]
+
+
+def show(
+    certificate: CertificateFile,
+    steps: Annotated[bool, typer.Option("--steps", help="Show every step, in the paper's symbols.")] = False,
+    json: options.Json = False,
+) -> None:
+    """Describe a stored certificate. Only verify checks it against the data."""
+    from microchoice.report.steps import steps_json, steps_table
+
+    stored = _load_unedited(certificate)
+    if fault := stored._unusable():
+        raise InputError(f"{certificate}: the certificate is malformed: {fault}")
+    if json:
+        output.show(steps_json(stored._steps()) if steps else stored.to_json().splitlines())
+    else:
+        output.show(
+            [*stored._description(), *(["", *steps_table(stored._steps(), stored.step)] if steps else [])]
+        )
+    warn(*(f"warning: {warning}" for warning in stored.warnings))
 
 
 def verify(
@@ -26,10 +48,9 @@ def verify(
     decimal: options.Decimal = None,
 ) -> None:
     """Check a certificate against its training data."""
-    from microchoice.audit.verification.verify import verify as check
-    from microchoice.files.read import read_for_classifier
-    from microchoice.files.sheet import Hints
-    from microchoice.report.text import verification_text, what_was_read
+    from microchoice.data.readers.read import read_for_classifier
+    from microchoice.data.readers.sheet import Hints
+    from microchoice.verification.checks import verify as check
 
     stored = _load(certificate)
     origin = stored.columns.origin
@@ -38,11 +59,11 @@ def verify(
         if new := [name for name in loaded.unused if origin and name not in origin.dropped]:
             raise MismatchError(f"the certified data had no column {listing(new)}")
     except MismatchError as error:
-        show(verification_text(stored, mismatch=f"data: {error}"))
+        output.show(_verdict(stored, mismatch=f"data: {error}"))
         raise typer.Exit(1) from error
     with working():
         result = check(stored, loaded.table, loaded.labels, pub=pub)
-    show([*what_was_read(loaded), "", *verification_text(stored, result.mismatch, result.cannot_know)])
+    output.show([*what_was_read(loaded), "", *_verdict(stored, result.mismatch, result.cannot_know)])
     warn(*(f"warning: {warning}" for warning in result.warnings))
     raise typer.Exit(0 if result else 1)
 
@@ -55,18 +76,14 @@ def predict(
     decimal: options.Decimal = None,
 ) -> None:
     """Apply a certified classifier to new rows, and print CSV with one prediction a row."""
-    from microchoice.certificates.checksum import checksum
-    from microchoice.files.read import read_for_classifier
-    from microchoice.files.sheet import Hints
-    from microchoice.files.writing import require_writable, write_atomically
-    from microchoice.report.predictions import prediction_lines, unseen_levels
-    from microchoice.report.text import what_was_read
+    from microchoice.cli.predictions import prediction_lines, unseen_levels
+    from microchoice.data.readers.read import read_for_classifier
+    from microchoice.data.readers.sheet import Hints
+    from microchoice.report.writing import require_writable, write_atomically
 
     if out:
         require_writable(out, inputs=(certificate, data))
-    stored = _load(certificate)
-    if stored.checksum != checksum(stored):
-        raise InputError(f"{certificate}: its checksum shows an edit, so this is not what was certified")
+    stored = _load_unedited(certificate)
     loaded = read_for_classifier(data, Hints(header, decimal, stored.columns))
     lines = prediction_lines(stored.predict(loaded.table).tolist())
     warn(*what_was_read(loaded), *unseen_levels(loaded.table, stored.columns))
@@ -77,10 +94,32 @@ def predict(
         show_bytes(content)
 
 
+def _verdict(certificate: "Certificate", mismatch: str | None, cannot_know: Sequence[str] = ()) -> list[str]:
+    if mismatch is not None:
+        return [printable(f"NOT VERIFIED. The first mismatch is in {mismatch}.")]
+    judge = "the theory" if certificate.pub_built_in else "the PUB supplied"
+    return [
+        f"Verified: this is the certified data, the errors recount, and {judge} bears out the bound.",
+        certificate._guarantee(),
+        "",
+        "No check can know:",
+        *(printable(f"  - {doubt}") for doubt in cannot_know),
+    ]
+
+
+def _load_unedited(file: str) -> "Certificate":
+    from microchoice.certificate.storage import checksum
+
+    stored = _load(file)
+    if stored.checksum != checksum(stored):
+        raise InputError(f"{file}: its checksum shows an edit, so this is not what was certified")
+    return stored
+
+
 def _load(file: str) -> "Certificate":
-    from microchoice.certificates.certificate import Certificate
-    from microchoice.files.content import read_content
+    from microchoice.data.readers.content import read_content
     from microchoice.limits import MAX_CERTIFICATE_BYTES
+    from microchoice.models import Certificate
 
     try:
         return Certificate.from_json(read_content(file, MAX_CERTIFICATE_BYTES))

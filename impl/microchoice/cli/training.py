@@ -1,91 +1,83 @@
-"""The options that ``certify`` and ``compare`` share, declared once."""
+"""The commands that train: ``certify`` and ``compare``."""
 
-import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
-from typer import Option
+import typer
 
 from microchoice.cli import options
-
-if TYPE_CHECKING:
-    from microchoice.files.read import Loaded
-
-_READING = ("label", "drop", "text", "header", "decimal")
-_METHODS = "Perceptron: paper (the default), exact or untouched. Tree: binned (the default) or continuous."
+from microchoice.cli.options import Training, with_training_options
+from microchoice.cli.output import show, warn, what_was_read, working
+from microchoice.errors import InputError
+from microchoice.report.text import percent_up
 
 
-@dataclass(frozen=True)
-class Training:
-    data: options.Data = None
-    label: Annotated[
-        str | None, Option(metavar="COLUMN", help="The label column, by name or number. [default: the last]")
-    ] = None
-    positive: Annotated[
-        str | None,
-        Option(metavar="CLASS", help="The class to tell from the rest. [default: the later of two]"),
-    ] = None
-    drop: Annotated[
-        list[str] | None, Option(metavar="COLUMN", help="Leave a column out. May be repeated.")
-    ] = None
-    text: Annotated[
-        list[str] | None,
-        Option(metavar="COLUMN", help="Take a column's cells as categories. May be repeated."),
-    ] = None
-    header: options.Header = None
-    decimal: options.Decimal = None
-    model: Annotated[str, Option(metavar="perceptron|tree", help="The kind of classifier.")] = "perceptron"
-    method: Annotated[str | None, Option(metavar="NAME", help=_METHODS)] = None
-    pub: Annotated[
-        str | None,
-        Option(metavar="NAME|FILE.py:OBJECT", help="The fixed-classifier bound. [default: the method's]"),
-    ] = None
-    delta: Annotated[float, Option(help="The probability with which the bound may fail.")] = 0.05
-    max_steps: Annotated[int, Option(help="The most perceptron updates, or tree splits.")] = 1000
-    keep: Annotated[
-        str, Option(metavar="best|last", help="Keep the step with the best bound, or the last.")
-    ] = "best"
-    n_test: Annotated[
-        int | None, Option(metavar="N", help="The size of the ghost sample. [default: n; for a tree, 4n]")
-    ] = None
-    bias: Annotated[bool, Option(help="Give the perceptron an intercept.")] = True
-    scale: Annotated[bool, Option(help="Scale the columns, using a few rows that are then not counted.")] = (
-        True
-    )
-    restarts: Annotated[
-        int, Option(help="Keep the best of this many runs. Each gets its share of delta.")
-    ] = 1
-    seed: Annotated[int | None, Option(metavar="S", help="Replay a run. [default: a fresh seed]")] = None
+@with_training_options
+def certify(
+    training: Training,
+    max_risk: Annotated[
+        float | None, typer.Option(metavar="R", help="Exit with 1 if the bound is above R.")
+    ] = None,
+    json: options.Json = False,
+    out: Annotated[str | None, typer.Option(metavar="CERT.json", help="Store the certificate.")] = None,
+    plot: options.Plot = None,
+) -> None:
+    """Train a classifier and bound its true error rate."""
+    from microchoice.models.by_name import certify_model
+    from microchoice.report.writing import require_writable, write_atomically
 
-    def read(self) -> "Loaded":
-        from microchoice.files.read import read_training
+    if max_risk is not None and not 0 <= max_risk <= 1:
+        raise InputError(f"--max-risk is a rate from 0 to 1, such as 0.05, not {max_risk}")
+    if out is not None:
+        require_writable(out, inputs=training.inputs())
+    if plot is not None:
+        from microchoice.report import plots
 
-        given = {name: getattr(self, name) for name in _READING if getattr(self, name) is not None}
-        return read_training(self.data, **given)
+        plots.require_plot_file(plot, inputs=(*training.inputs(), out))
+    chosen = training.model_options()
+    with working():
+        loaded = training.read()
+        certificate = certify_model(training.model, loaded.table, loaded.labels, **chosen)
 
-    def model_options(self) -> dict[str, Any]:
-        """The keywords for the model's function."""
-        from microchoice.certify.models import model_options
-
-        return model_options(
-            **{name: value for name, value in vars(self).items() if name not in ("data", *_READING)}
-        )
-
-    def inputs(self) -> tuple[str | None, ...]:
-        """The files that no output may replace."""
-        return self.data, self.pub and self.pub.rpartition(":")[0]
+    try:  # Each output is attempted even if the other fails: an unseeded run cannot be had again.
+        if out is not None:
+            write_atomically(out, certificate.to_json().encode())
+    finally:
+        if json:
+            warn(*what_was_read(loaded))
+            show(certificate.to_json().splitlines())
+        else:
+            show([*what_was_read(loaded), *certificate._description()])
+        warn(*(f"warning: {warning}" for warning in certificate.warnings))
+    if plot is not None:
+        certificate.plot(plot)
+    if max_risk is not None and certificate.risk_bound > max_risk:
+        warn(f"The bound, {percent_up(certificate.risk_bound)}, is above --max-risk {max_risk}.")
+        raise typer.Exit(1)
 
 
-def with_training_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Show typer a command whose first parameter, a `Training`, is spread out into its fields."""
-    shared = inspect.signature(Training).parameters
-    parameters = [*shared.values(), *list(inspect.signature(command).parameters.values())[1:]]
+@with_training_options
+def compare(training: Training, json: options.Json = False, plot: options.Plot = None) -> None:
+    """Show our bounds beside a holdout and other rivals.
 
-    def spread(**given: Any) -> None:
-        command(Training(**{name: given.pop(name) for name in shared}), **given)
+    All our methods are shown, unless --method names one. --pub and --n-test go to those that can take them,
+    and to Gat (2001).
+    """
+    from microchoice.comparison import compare as run
+    from microchoice.comparison.result import comparison_text
 
-    spread.__name__, spread.__doc__ = command.__name__, command.__doc__
-    spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    spread.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    return spread
+    if plot is not None:
+        from microchoice.report import plots
+
+        plots.require_plot_file(plot, inputs=training.inputs())
+    chosen = training.model_options()
+    with working():
+        loaded = training.read()
+        comparison = run(loaded.table, loaded.labels, model=training.model, **chosen)
+    if json:
+        warn(*what_was_read(loaded))
+        show(comparison.to_json().splitlines())
+    else:
+        show([*what_was_read(loaded), *comparison_text(comparison)])
+    warn(*(f"warning: {warning}" for warning in comparison.warnings))
+    if plot is not None:
+        comparison.plot(plot)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from microchoice.data.matrix import Floats, Indices, Matrix, is_sparse
-from microchoice.draws import Draws
+from microchoice.numerics.draws import Draws
 
 _LEAST_SPREAD = 1e-100
 

@@ -4,16 +4,21 @@ Provisional: this interface may gain parts in later releases.
 """
 
 from microchoice.framework.algorithms import ContinuousAlgorithm, FiniteAlgorithm, MistakeDrivenAlgorithm
-from microchoice.framework.bounds import (
+from microchoice.framework.conditioning import alternatives, condition
+from microchoice.framework.measures import (
+    best_path_measure,
+    geometric_precedence,
+    langford_blum,
+    measure,
+    uniform,
+)
+from microchoice.framework.runs import (
     CertifiedRun,
     certify_continuous,
     certify_finite,
     certify_mistake_driven,
     weighted_bound,
 )
-from microchoice.framework.choices import geometric_precedence, langford_blum, uniform
-from microchoice.framework.conditioning import alternatives, condition
-from microchoice.framework.measures import best_path_measure, measure
 
 __all__ = [
     "CertifiedRun",

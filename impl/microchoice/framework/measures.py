@@ -1,16 +1,59 @@
-"""μ of Eq. (2) and μ′ of §7.1, exactly. They visit every state, so they suit small algorithms.
+"""The distributions q_c, and μ of Eq. (2) and μ′ of §7.1, exactly.
 
-No bound needs them: a run pays for its own path, whose weight is at most μ′, which is at most μ.
+Each q maps a state and its alternatives to one weight for each. The measures visit every state, so they suit small
+algorithms. No bound needs them: a run pays for its own path, whose weight is at most μ′, which is at most μ.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import Any
 
-from microchoice.accounting.step_weights import StepWeights, checked_weights, telescoping
-from microchoice.errors import require_integer
+from microchoice.bounds.ledger import StepWeights, checked_weights, exact_weight, telescoping
+from microchoice.errors import InputError, require_integer
 from microchoice.framework.algorithms import FiniteAlgorithm, State
-from microchoice.framework.choices import ChoiceWeights, uniform, weigh
+
+ChoiceWeights = Callable[[Any, Sequence[Any]], Sequence[Fraction | float]]
+
+
+def uniform(state: Any, alternatives: Sequence[Any]) -> list[Fraction]:
+    """The same weight for every alternative."""
+    return [Fraction(1, len(alternatives)) for _ in alternatives]
+
+
+def langford_blum(is_likely: Callable[[Any, Any], bool]) -> ChoiceWeights:
+    """Equal weights where ``is_likely(state, alternative)``, and zero elsewhere, as §4 describes.
+
+    ``is_likely`` must not look at the training set. A run that takes an unlikely choice gets the bound 1.
+    """
+
+    def weights(state: Any, alternatives: Sequence[Any]) -> list[Fraction]:
+        likely = [bool(is_likely(state, alternative)) for alternative in alternatives]
+        share = Fraction(1, max(sum(likely), 1))
+        return [share * flag for flag in likely]
+
+    return weights
+
+
+def geometric_precedence(n: int, n_test: int) -> ChoiceWeights:
+    """n/(n + n′)·(n′/(n + n′))^(r − 1) for the r-th alternative listed, as in §6.3."""
+    n, n_test = require_integer("n", n, 1), require_integer("n_test", n_test, 1)
+
+    def weights(state: Any, alternatives: Sequence[Any]) -> list[Fraction]:
+        first, decay = Fraction(n, n + n_test), Fraction(n_test, n + n_test)
+        return [first * decay**place for place in range(len(alternatives))]
+
+    return weights
+
+
+def weigh(q: ChoiceWeights, state: Any, alternatives: Sequence[Any]) -> list[Fraction]:
+    """What ``q`` gives, as exact numbers, refused unless it is a sub-probability."""
+    weights = [exact_weight("a weight from q", weight) for weight in q(state, alternatives)]
+    if len(weights) != len(alternatives):
+        raise InputError(f"q gave {len(weights)} weights for {len(alternatives)} alternatives")
+    if sum(weights) > 1:
+        raise InputError(f"the weights from q sum to more than 1 at {state!r}; Fractions avoid rounding")
+    return weights
 
 
 def measure(

@@ -6,7 +6,6 @@ from typing import Any, Generic
 
 import numpy as np
 
-from microchoice.draws import Draws
 from microchoice.errors import InputError, require_integer
 from microchoice.framework.algorithms import (
     Array,
@@ -16,8 +15,9 @@ from microchoice.framework.algorithms import (
     MistakeDrivenAlgorithm,
     State,
 )
-from microchoice.framework.choices import ChoiceWeights, weigh
+from microchoice.framework.measures import ChoiceWeights, weigh
 from microchoice.limits import MAX_STEPS
+from microchoice.numerics.draws import Draws
 
 
 class Walk(Generic[State]):
@@ -60,16 +60,6 @@ class Walk(Generic[State]):
             self.states.append(algorithm.select(self.states[-1], self._X, self._y, rng))
             yield Fraction(1, require_integer("most_alternatives", most, 1)), self._errors()
 
-    def mistake_driven(self, algorithm: MistakeDrivenAlgorithm[State]) -> Iterator[int]:
-        probes = (row for batch in self._draws.probes(self.n) for row in batch.tolist())
-        while True:
-            wrong = self._mistakes()
-            yield int(wrong.sum())
-            if not (wrong.any() and self._goes_on()):
-                return
-            row = next(row for row in probes if wrong[row])
-            self.states.append(algorithm.update(self.states[-1], self._X[row], self._y[row]))
-
     def checked_state(self, step: int, errors: int) -> State:
         """c_step, if it is still the classifier that was counted."""
         if self._mistakes(step).sum() != errors:
@@ -93,6 +83,30 @@ class Walk(Generic[State]):
             )
         wrong: Array = predicted != self._y
         return wrong
+
+
+class MistakeDrivenWalk(Walk[State]):
+    """A user's learner as the path that §6.4 follows."""
+
+    def __init__(
+        self, learner: MistakeDrivenAlgorithm[State], X: Any, y: Any, max_steps: int, draws: Draws
+    ) -> None:
+        super().__init__(learner, X, y, max_steps, draws)
+        self._update = learner.update
+        self._probes = (row for batch in draws.probes(self.n) for row in batch.tolist())
+        self._wrong = self._mistakes()
+
+    @property
+    def m(self) -> int:
+        return int(self._wrong.sum())
+
+    def stops(self) -> bool:
+        return not (self._wrong.any() and self._goes_on())
+
+    def update(self) -> None:
+        row = next(row for row in self._probes if self._wrong[row])
+        self.states.append(self._update(self.states[-1], self._X[row], self._y[row]))
+        self._wrong = self._mistakes()
 
 
 def _read_only(values: Any) -> Array:

@@ -4,11 +4,10 @@ from fractions import Fraction
 
 from flint import arb
 
+from microchoice.numerics.rounding import ball, ball_up, fraction_up, precise
+from microchoice.numerics.search import GRID_ONE, grid_index, grid_rate, least_true
 from microchoice.pubs.base import IidPub, WithoutReplacementPub, checked_arguments, checked_n_test
-from microchoice.pubs.grid import GRID_ONE, grid_index, grid_rate
 from microchoice.pubs.guesses import kl_guess
-from microchoice.rounding import ball, ball_up, fraction_up, precise
-from microchoice.search import least_true
 
 
 class KullbackLeibler(IidPub):

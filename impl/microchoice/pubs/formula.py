@@ -11,8 +11,8 @@ import sympy
 from flint import arb
 
 from microchoice.errors import InputError, listing
+from microchoice.numerics.rounding import ball, ball_up, fraction_up, precise
 from microchoice.pubs.base import IidPub, Pub, WithoutReplacementPub, checked_arguments, checked_n_test
-from microchoice.rounding import ball, ball_up, fraction_up, precise
 
 Value = Fraction | arb  # Rational for as long as possible, so that 1 − m/n is exactly 0 at m = n.
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from scipy.special import ndtri_exp, rel_entr
 
-from microchoice.pubs.grid import grid_index
+from microchoice.numerics.search import grid_index
 
 _SECANT_STEPS = 8
 

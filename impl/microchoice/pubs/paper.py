@@ -2,8 +2,8 @@
 
 from flint import arb
 
+from microchoice.numerics.rounding import ball_up, precise
 from microchoice.pubs.base import IidPub, WithoutReplacementPub, checked_arguments, checked_n_test
-from microchoice.rounding import ball_up, precise
 
 
 class Hoeffding(IidPub):

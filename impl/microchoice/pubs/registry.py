@@ -1,13 +1,15 @@
 """PUBs by name, file, entry point or formula."""
 
+import importlib.metadata
+import importlib.util
 import sys
+from pathlib import Path
 from typing import Any, TypeVar
 
 from microchoice.errors import InputError, listing
-from microchoice.pubs.base import IidPub, Pub, PubLike, WithoutReplacementPub
+from microchoice.pubs.base import Pub, PubLike
 from microchoice.pubs.concentration import BardenetMaillard, KullbackLeibler, Serfling
-from microchoice.pubs.exact import BinomialTail, HypergeometricTail
-from microchoice.pubs.loading import entry_points, load_entry_point, load_from_file
+from microchoice.pubs.inverted import BinomialTail, HypergeometricTail
 from microchoice.pubs.paper import GatWithoutReplacement, Hoeffding
 
 _ALL: tuple[Pub, ...] = (
@@ -23,10 +25,10 @@ BUILT_IN: dict[str, Pub] = {pub.name: pub for pub in _ALL}
 
 UNNAMED_FORMULA = "formula"
 
-_Kind = TypeVar("_Kind", IidPub, WithoutReplacementPub)
+_Kind = TypeVar("_Kind", bound=Pub)
 
 
-def get_pub(pub: PubLike) -> Any:
+def get_pub(pub: PubLike) -> Pub:
     """The PUB for a built-in or installed name, ``"FILE.py:OBJECT"``, a PUB class or object, or a sympy formula.
 
     >>> get_pub("hoeffding").gap(errors=3, n=8, log_inv_delta=4.0)
@@ -83,3 +85,37 @@ def _as_pub(found: Any, formula_name: str) -> Pub:
     if name in BUILT_IN and not is_built_in(found):
         raise InputError(f"an outside PUB cannot take the built-in name {name!r}")
     return found
+
+
+ENTRY_POINT_GROUP = "microchoice.pubs"
+
+
+def entry_points() -> dict[str, importlib.metadata.EntryPoint]:
+    """The PUBs that installed packages offer. Listing them runs none of their code."""
+    return {point.name: point for point in importlib.metadata.entry_points(group=ENTRY_POINT_GROUP)}
+
+
+def load_entry_point(point: importlib.metadata.EntryPoint) -> object:
+    try:
+        return point.load()
+    except (Exception, SystemExit) as error:
+        raise InputError(f"loading the PUB {point.name!r} from {point.value} raised {error!r}") from error
+
+
+def load_from_file(file: str, name: str) -> object:
+    """Run the file, and return what it calls ``name``."""
+    path = Path(file)
+    spec = importlib.util.spec_from_file_location(f"_microchoice_pub_{path.stem}", path)
+    if not (path.is_file() and spec and spec.loader):
+        raise InputError(f"cannot read the PUB's file {file}: there is no such Python file")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        # Not the loader's exec_module: its cached bytecode can outlive a quick edit.
+        exec(compile(path.read_bytes(), file, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise InputError(f"running {file} raised {error!r}") from error
+    if not hasattr(module, name):
+        raise InputError(
+            f"{file} defines no {name!r}; write FILE.py:OBJECT, naming a class, object or formula"
+        )
+    return getattr(module, name)

@@ -1,1 +1,1 @@
-"""Certificates and comparisons as text and pictures."""
+"""Plain values as text, pictures and files."""

@@ -1,6 +1,7 @@
-"""Certificates and comparisons as pictures."""
+"""A trace as a picture, and what all the pictures share."""
 
 import io
+import os
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,18 +11,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from microchoice.certificates.certificate import Certificate
-from microchoice.certificates.perceptron import PerceptronCertificate
-from microchoice.certificates.tree import TreeCertificate
 from microchoice.errors import InputError
-from microchoice.files.writing import require_writable, write_atomically
-from microchoice.percent import confidence, percent, percent_up
-from microchoice.report.printable import count_of, printable
-from microchoice.rivals.comparison import Comparison
+from microchoice.report.text import confidence, count_of, percent_up, printable
+from microchoice.report.writing import require_writable, write_atomically
 
 _FORMATS = ("png", "svg", "pdf")
-_BLUE, _PALE_BLUE, _ORANGE, _GREY, _INK = "#0b62a4", "#7db8e0", "#d9730d", "#b3b3b3", "#222222"
-_KINDS = {"paper": (_BLUE, "the paper"), "extension": (_PALE_BLUE, "extension"), "rival": (_GREY, "rival")}
+BLUE, PALE_BLUE, ORANGE, GREY, INK = "#0b62a4", "#7db8e0", "#d9730d", "#b3b3b3", "#222222"
 _LINEAR_STEPS = 100  # Longer runs get a logarithmic axis: the best step is often an early one.
 _MOST_POINTS = 500
 _LONGEST_NAME = 30
@@ -33,32 +28,35 @@ def require_plot_file(file: str, *, inputs: tuple[str | None, ...] = ()) -> None
     require_writable(file, inputs=inputs)
 
 
-def certificate_plot(certificate: Certificate, file: str) -> None:
-    """Draw the training error and the bound by step, or by the size of the tree."""
-    _save(certificate_figure(certificate), file)
+class NotebookFigure(Figure):
+    """A figure that a notebook shows even if pyplot has never been imported."""
+
+    def _repr_png_(self) -> bytes:
+        return _drawn(self, "png")
 
 
-def comparison_plot(comparison: Comparison, file: str) -> None:
-    """Draw a bar for each bound."""
-    _save(comparison_figure(comparison), file)
-
-
-def certificate_figure(certificate: Certificate) -> Figure:
-    c = certificate
-    assert isinstance(c, PerceptronCertificate | TreeCertificate)
-    is_tree = isinstance(c, TreeCertificate)
-    steps = [line.splits for line in c.trace] if isinstance(c, TreeCertificate) else list(range(len(c.trace)))
-    figure = Figure(figsize=(8, 4.5), layout="constrained")
+def trace_figure(
+    unit: str,
+    steps: Sequence[int],
+    *,
+    bounds: Sequence[float],
+    rates: Sequence[float],
+    kept: int,
+    delta: float,
+    majority_rate: float,
+    title: str,
+) -> Figure:
+    """The training error and the bound, by "step" or by "split"."""
+    is_tree = unit == "split"
+    figure = NotebookFigure(figsize=(8, 4.5), layout="constrained")
     axes = figure.add_subplot()
-    bound = f"bound ({confidence(c.delta)} confidence)"
-    _by_step(axes, steps, [line.risk_bound for line in c.trace], _BLUE, bound)
-    _by_step(axes, steps, [line.errors / c.n for line in c.trace], _ORANGE, "training error")
-    axes.axhline(c.majority_errors / c.rows, color=_INK, linestyle=":", linewidth=1, label="majority class")
-    which = count_of(steps[c.step], "split") if is_tree else f"step {c.step:,}"
-    kept = f"kept: {which}, bound {percent_up(c.risk_bound)}"
-    rates = [c.risk_bound, c.train_errors / c.n]
+    _by_step(axes, steps, bounds, BLUE, f"bound ({confidence(delta)} confidence)")
+    _by_step(axes, steps, rates, ORANGE, "training error")
+    axes.axhline(majority_rate, color=INK, linestyle=":", linewidth=1, label="majority class")
+    which = count_of(steps[kept], unit) if is_tree else f"{unit} {steps[kept]:,}"
+    label, marked = f"kept: {which}, bound {percent_up(bounds[kept])}", [bounds[kept], rates[kept]]
     axes.plot(
-        [steps[c.step]] * 2, rates, "o-", color=_INK, linewidth=1, markersize=5, clip_on=False, label=kept
+        [steps[kept]] * 2, marked, "o-", color=INK, linewidth=1, markersize=5, clip_on=False, label=label
     )
 
     last = steps[-1]
@@ -75,39 +73,12 @@ def certificate_figure(certificate: Certificate) -> Figure:
         ("splits in the tree" if is_tree else "step") + (" (log scale)" if last > _LINEAR_STEPS else "")
     )
     axes.grid(color="#e8e8e8")
-    pub = printable(c.pub)[:_LONGEST_NAME]
-    _finish(figure, axes, f"Method {c.method}, PUB {pub}, n = {c.n:,}, seed {c.seed}", columns=4)
+    finish(figure, axes, title, columns=4)
     return figure
 
 
-def comparison_figure(comparison: Comparison) -> Figure:
-    c = comparison
-    figure = Figure(figsize=(8, 1.7 + 0.36 * len(c.entries)), layout="constrained")
-    axes = figure.add_subplot()
-    informative = [entry.risk_bound for entry in c.entries if entry.risk_bound and entry.risk_bound < 1]
-    right = 1.14 * max([c.majority_rate, *(informative or [1.0])])
-    unlabelled = {kind: label for kind, (_, label) in _KINDS.items()}
-    for place, entry in enumerate(c.entries):
-        if entry.risk_bound is None or entry.risk_bound == 1:
-            end, words = 0.0, entry.reason or "100%: vacuous"
-        else:
-            end, words = entry.risk_bound, percent_up(entry.risk_bound)
-            axes.barh(place, end, 0.68, color=_KINDS[entry.kind][0], label=unlabelled.pop(entry.kind, None))
-        backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-        axes.text(end + right / 100, place, printable(words), va="center", bbox=backing, parse_math=False)
-    trained = [(e.train_rate, i) for i, e in enumerate(c.entries) if e.risk_bound in informative]
-    if marks := [(rate, place) for rate, place in trained if rate is not None]:
-        rates, places = zip(*marks, strict=True)
-        axes.scatter(rates, places, marker="D", s=18, color=_ORANGE, zorder=3, label="training error")
-    majority = f"majority class, {percent(c.majority_rate)}"
-    axes.axvline(c.majority_rate, color=_INK, linestyle=":", linewidth=1, label=majority)
-
-    axes.set_yticks(range(len(c.entries)), [printable(entry.title) for entry in c.entries], parse_math=False)
-    axes.xaxis.set_major_formatter(lambda rate, _: f"{100 * rate:g}%")
-    axes.set(xlim=(0, right), ylim=(len(c.entries) - 0.4, -0.6))
-    axes.set_xlabel(f"bound on the true error rate, each by itself with {confidence(c.delta)} confidence")
-    _finish(figure, axes, f"Bounds for a {c.model} on {c.rows:,} rows, seed {c.seed}", columns=5)
-    return figure
+def short(name: str) -> str:
+    return printable(name)[:_LONGEST_NAME]
 
 
 def _by_step(axes: Axes, steps: Sequence[int], rates: Sequence[float], colour: str, label: str) -> None:
@@ -120,7 +91,7 @@ def _by_step(axes: Axes, steps: Sequence[int], rates: Sequence[float], colour: s
     axes.plot(np.take(steps, starts), least, color=colour, linewidth=1.1, label=label)
 
 
-def _finish(figure: Figure, axes: Axes, title: str, *, columns: int) -> None:
+def finish(figure: Figure, axes: Axes, title: str, *, columns: int) -> None:
     axes.set_title(printable(title), loc="left", fontsize=11, parse_math=False)
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=columns, frameon=False, fontsize=9, columnspacing=1.4)
@@ -133,9 +104,16 @@ def _format(file: str) -> str:
     return suffix
 
 
-def _save(figure: Figure, file: str) -> None:
+def saved(figure: Figure, file: str | os.PathLike[str] | None) -> Figure:
+    """The figure, after writing it to ``file`` if there is one."""
+    if file is not None:
+        write_atomically(os.fspath(file), _drawn(figure, _format(os.fspath(file))))
+    return figure
+
+
+def _drawn(figure: Figure, kind: str) -> bytes:
     picture = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # A PUB's name may be in any script.
-        figure.savefig(picture, format=_format(file), dpi=130)
-    write_atomically(file, picture.getvalue())
+        figure.savefig(picture, format=kind, dpi=130)
+    return picture.getvalue()

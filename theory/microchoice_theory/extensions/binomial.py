@@ -21,7 +21,7 @@ def _mass(trials: Expr, errors: Expr, rate: Expr) -> Expr:
     return binomial(trials, errors) * rate**errors * (1 - rate) ** (trials - errors)
 
 
-_CODE = ("microchoice.pubs.exact:BinomialTail",)
+_CODE = ("microchoice.pubs.inverted:BinomialTail",)
 
 ENTRIES = (
     Claim(

@@ -31,7 +31,7 @@ IS_THE_COUNT = Eq(ALTERNATIVES_BOUND.expression.subs(G, TEST_GAP.expression), K,
 """With the hypergeometric PUB, l̄ is that PUB's K."""
 
 _exact = partial(Claim, kind="extension", place="docs/extensions.md, Method exact")
-_TRACE = "microchoice.accounting.precedence:precedence_trace"
+_TRACE = "microchoice.bounds.procedure:procedure"
 _WRITTEN = "The general case rests on the written proof in docs/extensions.md."
 _METHOD = "l̄_i is the integer one, and R_i is drawn from the rank's own law under it."
 
@@ -49,7 +49,7 @@ ENTRIES = (
         ),
         assumptions=(proof.ANY_PUB, "The code first raises a negative m_i/n + G_WOR to 0."),
         uses=("step_alternatives", "pub_monotone"),
-        code=("microchoice.accounting.precedence:_alternatives_bound",),
+        code=("microchoice.bounds.ranks:real_alternatives",),
     ),
     _exact(
         id="exact_rank",
@@ -57,7 +57,7 @@ ENTRIES = (
         statement=Implies(ell <= ell_bar, RANK_TAIL.expression <= RANK_TAIL.expression.subs(ell, ell_bar)),
         assumptions=("l and l̄ are integers, m ≥ 1, and r ≤ l − m. For larger r the left side is 0.",),
         uses=("rank_law",),
-        code=("microchoice.accounting.ranks:exact_rank",),
+        code=("microchoice.bounds.ranks:exact_rank",),
     ),
     _exact(
         id="exact_invariant",
@@ -73,7 +73,7 @@ ENTRIES = (
         statement=proof.THEOREM_1,
         assumptions=(_METHOD, proof.IID, proof.ANY_PUB, proof.ANY_OUTPUT, _WRITTEN),
         uses=("exact_invariant", "theorem_1"),
-        code=("microchoice.certify.perceptron:certify_perceptron", _TRACE),
+        code=("microchoice.models.perceptron.training:certify_perceptron", _TRACE),
     ),
 )
 

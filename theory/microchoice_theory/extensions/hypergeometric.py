@@ -46,7 +46,7 @@ def _ways(wrong: Expr, right: Expr) -> Expr:
 
 _crossing = named("w_i", _ways(i, n - i - 1))
 """The chance that one more marked point lifts the count from i to i + 1."""
-_CODE = ("microchoice.pubs.exact:HypergeometricTail",)
+_CODE = ("microchoice.pubs.inverted:HypergeometricTail",)
 
 ENTRIES = (
     Claim(

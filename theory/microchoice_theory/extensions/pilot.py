@@ -32,7 +32,7 @@ ENTRIES: tuple[Entry, ...] = (
         code=(
             "microchoice.data.pilot:draw_pilot",
             "microchoice.data.pilot:fit_scaling",
-            "microchoice.learners.perceptron.path:PerceptronPath",
+            "microchoice.models.perceptron.path:PerceptronPath",
         ),
     ),
 )

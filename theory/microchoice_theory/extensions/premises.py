@@ -11,8 +11,8 @@ ENTRIES = (
         text="A certificate's fields define one function from a row to a class. Its errors are counted on every "
         "row outside the pilot, and predict applies it to new rows, with missing values and unseen levels too.",
         code=(
-            "microchoice.certificates.certificate:Certificate.predict",
-            "microchoice.learners.tree.nodes:Branches.leaves",
+            "microchoice.certificate.base:Certificate.predict",
+            "microchoice.models.tree.nodes:Branches.leaves",
             "microchoice.data.matrix:filled",
         ),
     ),
@@ -23,7 +23,7 @@ ENTRIES = (
         place="docs/proof.md, Part 4",
         text="The coupling needs the uniform behind R to be independent of the row updated on, and the pilot must "
         "be independent of both.",
-        code=("microchoice.draws:Draws",),
+        code=("microchoice.numerics.draws:Draws",),
     ),
     Remark(
         id="verified_bounds",
@@ -32,6 +32,6 @@ ENTRIES = (
         place="docs/certificate.md",
         text="A certificate with a lowered bound is refused at any step, open or closed, even if its checksum "
         "has been made to fit.",
-        code=("microchoice.audit.verification.verify:verify",),
+        code=("microchoice.verification.checks:verify",),
     ),
 )

@@ -32,7 +32,10 @@ ENTRIES: tuple[Entry, ...] = (
             "The general case rests on the written proof in docs/extensions.md.",
         ),
         uses=("theorem_1", "exact_theorem", "untouched_theorem"),
-        code=("microchoice.certify.perceptron:certify_perceptron", "microchoice.draws:Draws"),
+        code=(
+            "microchoice.models.perceptron.training:certify_perceptron",
+            "microchoice.numerics.draws:Draws",
+        ),
     ),
     _free(
         id="free_choice",
@@ -40,7 +43,7 @@ ENTRIES: tuple[Entry, ...] = (
         text="All the bounds of a run hold together, so that of the iterate kept holds however it is chosen. "
         "Neither the path nor a bound depends on the choice.",
         uses=("theorem_1", "untouched_theorem"),
-        code=("microchoice.accounting.keeping:follow", "microchoice.accounting.keeping:kept_step"),
+        code=("microchoice.bounds.procedure:procedure", "microchoice.bounds.paths:output"),
     ),
     _free(
         id="free_coding",
@@ -48,6 +51,6 @@ ENTRIES: tuple[Entry, ...] = (
         text="Each gives the path and the bounds of a map of single rows that is fixed beforehand: "
         "a constant column, or a column for every possible level.",
         uses=("untouched_path", "pilot"),
-        code=("microchoice.data.encoding:describe", "microchoice.learners.perceptron.updates:WeightVector"),
+        code=("microchoice.data.encoding:describe", "microchoice.models.perceptron.path:WeightVector"),
     ),
 )

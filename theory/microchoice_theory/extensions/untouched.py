@@ -71,7 +71,7 @@ _TESTED = named(r"\mathcal{J}", Where(And(u_at(j) > 0, t_at(j) > 0), j, Span(0, 
 _THEOREM = P(Exists(R_P(c_at(j)) > _B_J, j, _TESTED)) <= delta
 
 _claim = partial(Claim, kind="extension", place="docs/extensions.md, Method untouched")
-_PATH = "microchoice.learners.perceptron.path:PerceptronPath"
+_PATH = "microchoice.models.perceptron.path:PerceptronPath"
 _IID = "The rows are independent draws from one distribution."
 _WRITTEN = "The general case rests on the written proof in docs/extensions.md."
 
@@ -113,8 +113,8 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("untouched_rows", "lemma_2", "step_weights"),
         code=(
-            "microchoice.accounting.untouched:untouched_trace",
-            "microchoice.certify.perceptron:certify_perceptron",
+            "microchoice.bounds.untouched:untouched",
+            "microchoice.models.perceptron.training:certify_perceptron",
         ),
     ),
 )

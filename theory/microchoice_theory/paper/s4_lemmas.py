@@ -35,7 +35,7 @@ SOME_FAILS = P(Exists(Gt(generalization_error(c), _BOUND), c, classifiers))
 EACH_PUB = "G_c(ε) is a level-ε PUB for the generalization error of each fixed c, and is infinite at ε = 0."
 _FIXED_MU = "μ is a sub-probability over countably many classifiers, fixed before the data are seen."
 _COUNTABLE = "There are countably many classifiers."
-_WEIGHTED_BOUND = "microchoice.framework.bounds:weighted_bound"
+_WEIGHTED_BOUND = "microchoice.framework.runs:weighted_bound"
 
 ENTRIES = (
     Claim(
@@ -77,7 +77,7 @@ ENTRIES = (
         statement=Le(_OUTPUT_FAILS, delta, evaluate=False),
         assumptions=(_FIXED_MU, EACH_PUB),
         uses=("lemma_1_cases", "lemma_1_inclusion", "lemma_1_levels", "lemma_1_total"),
-        code=(_WEIGHTED_BOUND, "microchoice.accounting.choices:choice_step"),
+        code=(_WEIGHTED_BOUND, "microchoice.bounds.ledger:choice_step"),
     ),
     Claim(
         id="lemma_2_union",
@@ -94,7 +94,7 @@ ENTRIES = (
         statement=Le(SOME_FAILS, delta, evaluate=False),
         assumptions=(_FIXED_MU, EACH_PUB),
         uses=("lemma_2_union", "lemma_1_levels", "lemma_1_total"),
-        code=(_WEIGHTED_BOUND, "microchoice.accounting.keeping:kept_step"),
+        code=(_WEIGHTED_BOUND, "microchoice.bounds.paths:output"),
     ),
 )
 

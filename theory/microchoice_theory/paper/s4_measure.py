@@ -48,7 +48,7 @@ _WEIGHTS = "The t_k sum to at most 1, and so does each q_c. Neither depends on t
 _PATH_TAKEN = "c_0, …, c_k = c_L is the path taken, so its weight is one term of Eq. (2) for c_L."
 _MONOTONE = "G_c(ε) does not rise with ε."
 _OVER_PATHS = "microchoice.framework.measures:_over_paths"
-_CERTIFY = "microchoice.framework.bounds:certify_finite"
+_CERTIFY = "microchoice.framework.runs:certify_finite"
 
 ENTRIES = (
     Claim(
@@ -58,8 +58,8 @@ ENTRIES = (
         statement=STEP_WEIGHTS_SUM,
         assumptions=STEP_WEIGHT.assumptions,
         code=(
-            "microchoice.accounting.step_weights:telescoping",
-            "microchoice.accounting.step_weights:checked_weights",
+            "microchoice.bounds.ledger:telescoping",
+            "microchoice.bounds.ledger:checked_weights",
         ),
     ),
     Claim(
@@ -71,9 +71,9 @@ ENTRIES = (
         uses=("eq_1", "step_weights"),
         code=(
             _OVER_PATHS,
-            "microchoice.framework.choices:uniform",
-            "microchoice.framework.choices:langford_blum",
-            "microchoice.framework.choices:geometric_precedence",
+            "microchoice.framework.measures:uniform",
+            "microchoice.framework.measures:langford_blum",
+            "microchoice.framework.measures:geometric_precedence",
         ),
     ),
     Claim(
@@ -83,7 +83,7 @@ ENTRIES = (
         statement=Le(SumOver(mu(c), c, classifiers), 1, evaluate=False),
         assumptions=(_WEIGHTS,),
         uses=("eq_2",),
-        code=(_OVER_PATHS, "microchoice.framework.choices:weigh"),
+        code=(_OVER_PATHS, "microchoice.framework.measures:weigh"),
     ),
     Claim(
         id="mu_prime",
@@ -128,8 +128,8 @@ ENTRIES = (
         uses=("finite_bound_inclusion", "lemma_2", "eq_2_total"),
         code=(
             _CERTIFY,
-            "microchoice.accounting.choices:choice_trace",
-            "microchoice.accounting.ledger:Ledger",
+            "microchoice.bounds.ledger:choice_trace",
+            "microchoice.bounds.ledger:Ledger",
         ),
     ),
 )

@@ -32,7 +32,7 @@ ENTRIES = (
             evaluate=False,
         ),
         assumptions=("The classifier is fixed, with true error rate 0 < p < 1.",),
-        code=("microchoice.pubs.exact:HypergeometricTail",),
+        code=("microchoice.pubs.inverted:HypergeometricTail",),
     ),
     Claim(
         id="conditioning",

@@ -61,9 +61,9 @@ _DRAWN = "Outside a supremum, z is the train-test set that was drawn: Z_1, …, 
 _SPLIT = (
     "Under P_z the training set is a uniformly random n of the points of z, and the test set is the rest."
 )
-_LIFT = "microchoice.accounting.sampling:GhostSampling.lift"
-_LEVEL = "microchoice.accounting.sampling:GhostSampling.level"
-_RATE = "microchoice.accounting.sampling:GhostSampling.rate_bound"
+_LIFT = "microchoice.bounds.lift:GhostSampling.lift"
+_LEVEL = "microchoice.bounds.lift:GhostSampling.level"
+_RATE = "microchoice.bounds.lift:GhostSampling.rate_bound"
 _UHLMANN = "Uhlmann (1963), as the paper cites it"
 
 ENTRIES = (
@@ -138,7 +138,7 @@ ENTRIES = (
             *("lemma_3_uhlmann", "lemma_3_supremum", "lemma_3_drawn_set"),
             *("lemma_3_conditioning", "lemma_3_premise"),
         ),
-        code=(_LIFT, _LEVEL, "microchoice.framework.bounds:weighted_bound"),
+        code=(_LIFT, _LEVEL, "microchoice.framework.runs:weighted_bound"),
     ),
     Claim(
         id="corollary_1",
@@ -153,7 +153,7 @@ ENTRIES = (
         ),
         uses=("lemma_3", "finite_bound", "conditioning"),
         code=(
-            "microchoice.framework.bounds:certify_continuous",
+            "microchoice.framework.runs:certify_continuous",
             "microchoice.framework.walks:Walk.continuous",
         ),
     ),

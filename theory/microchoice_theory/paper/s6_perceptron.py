@@ -31,9 +31,9 @@ ENTRIES: tuple[Entry, ...] = (
             "not counted is on its own side of the boundary, however the margin is summed."
         ),
         code=(
-            "microchoice.learners.perceptron.mistakes:is_mistake",
-            "microchoice.learners.perceptron.mistakes:_filter_in_floats",
-            "microchoice.learners.perceptron.screening:screened_count",
+            "microchoice.models.perceptron.mistakes:is_mistake",
+            "microchoice.models.perceptron.mistakes:_filter_in_floats",
+            "microchoice.models.perceptron.screening:screened_count",
         ),
     ),
     Claim(
@@ -49,6 +49,6 @@ ENTRIES: tuple[Entry, ...] = (
             "Each path of indices has an order of its own.",
         ),
         uses=("eq_1", "perceptron_ties", "rank_law"),
-        code=("microchoice.learners.perceptron.path:PerceptronPath", "microchoice.draws:Draws.probes"),
+        code=("microchoice.models.perceptron.path:PerceptronPath", "microchoice.numerics.draws:Draws.probes"),
     ),
 )

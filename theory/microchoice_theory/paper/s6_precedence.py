@@ -105,8 +105,8 @@ _weight = named("q_c(c')", CHOICE_WEIGHT.expression.subs(r, precedence(alternati
 _limit_weight = named("q(r)", alpha * (1 - alpha) ** (r - 1))
 _typical = named(r"q_{\mathrm{typical}}", TYPICAL_FACTOR.expression)
 
-_RANK = "microchoice.accounting.ranks:geometric_rank"
-_CHARGE = "microchoice.accounting.precedence:charge_rank"
+_RANK = "microchoice.bounds.ranks:geometric_rank"
+_CHARGE = "microchoice.bounds.ranks:charge_rank"
 
 ENTRIES: tuple[Entry, ...] = (
     Claim(
@@ -118,7 +118,7 @@ ENTRIES: tuple[Entry, ...] = (
             Eq(RANK_TAIL.expression, Product((ell - m - _i) / (ell - _i), (_i, 0, r - 1))),
         ),
         assumptions=(RANDOM_ORDER, "0 ≤ r ≤ l."),
-        code=("microchoice.accounting.ranks:exact_rank",),
+        code=("microchoice.bounds.ranks:exact_rank",),
     ),
     Claim(
         id="geometric_bound",
@@ -141,7 +141,7 @@ ENTRIES: tuple[Entry, ...] = (
             *GEOMETRIC_MASS.assumptions,
             "The training set is given. R is the least r whose tail is at most a fresh uniform variable.",
         ),
-        code=(_RANK, "microchoice.draws:Draws.uniforms"),
+        code=(_RANK, "microchoice.numerics.draws:Draws.uniforms"),
     ),
     Claim(
         id="coupling",
@@ -196,6 +196,6 @@ ENTRIES: tuple[Entry, ...] = (
         statement=Eq(weight_of(alternative), UNIFORM_WEIGHT.expression.subs(ell, Size(alternatives))),
         assumptions=("The code has l̄ in place of the size of the set, and so a lower bound on the weight.",),
         uses=("eq_2", "step_alternatives"),
-        code=("microchoice.accounting.precedence:uniform_trace",),
+        code=("microchoice.comparison.rivals:uniform_trace",),
     ),
 )

@@ -72,9 +72,9 @@ _ghost_fails = ghost_gap(c_L) > G_WOR(c_L, delta_out)
 _output_fails = R_P(c_L) - R_S(c_L) > G_WOR(c_L, delta_out) + 1 / n_test
 THEOREM_1 = P_IID(_output_fails) <= delta_o
 
-_TRACE = "microchoice.accounting.precedence:precedence_trace"
-_LEDGER = "microchoice.accounting.ledger:Ledger"
-_SAMPLING = "microchoice.accounting.sampling:GhostSampling"
+_TRACE = "microchoice.bounds.procedure:procedure"
+_LEDGER = "microchoice.bounds.ledger:Ledger"
+_SAMPLING = "microchoice.bounds.lift:GhostSampling"
 
 ANY_PUB = "G_WOR may be any PUB without replacement that does not fall as its level falls."
 COUPLED = "R_i is coupled to π_i, the place of c_{i+1} in the order of precedence at c_i."
@@ -127,7 +127,7 @@ ENTRIES = (
         ),
         assumptions=(ANY_PUB,),
         uses=("pub_monotone", "step_alternatives"),
-        code=("microchoice.accounting.precedence:_alternatives_bound",),
+        code=("microchoice.bounds.ranks:real_alternatives",),
     ),
     Claim(
         id="induction_ranks",
@@ -136,7 +136,7 @@ ENTRIES = (
         statement=Implies(size_bound(i) >= l_i, drawn_rank(i) >= true_rank(i)),
         assumptions=(COUPLED,),
         uses=("coupling",),
-        code=("microchoice.accounting.ranks:geometric_rank",),
+        code=("microchoice.bounds.ranks:geometric_rank",),
     ),
     Claim(
         id="induction_weights",
@@ -151,7 +151,7 @@ ENTRIES = (
             q_charged(i) <= q_true(c_i, c_next),
         ),
         uses=("choice_weight",),
-        code=("microchoice.accounting.precedence:charge_rank",),
+        code=("microchoice.bounds.ranks:charge_rank",),
     ),
     Claim(
         id="induction_level",
@@ -228,6 +228,6 @@ ENTRIES = (
         statement=THEOREM_1,
         assumptions=(IID, ANY_PUB, ANY_OUTPUT, _WRITTEN),
         uses=("theorem_1_given_z", "theorem_1_lift", "step_output"),
-        code=("microchoice.certify.perceptron:certify_perceptron", _TRACE),
+        code=("microchoice.models.perceptron.training:certify_perceptron", _TRACE),
     ),
 )

@@ -1,0 +1,17 @@
+from . import framework as framework
+from .battery.checks import check_pub as check_pub
+from .comparison import compare as compare
+from .errors import InputError as InputError
+from .estimators import CertifiedPerceptron as CertifiedPerceptron
+from .estimators import CertifiedTree as CertifiedTree
+from .models import Certificate as Certificate
+from .models.perceptron.training import certify_perceptron as certify_perceptron
+from .models.tree.training import certify_fitted_tree as certify_fitted_tree
+from .models.tree.training import certify_tree as certify_tree
+from .pubs.base import IidPub as IidPub
+from .pubs.base import WithoutReplacementPub as WithoutReplacementPub
+from .pubs.formula import pub_from_formula as pub_from_formula
+from .pubs.registry import get_pub as get_pub
+from .verification.checks import verify as verify
+
+__version__: str

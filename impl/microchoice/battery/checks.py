@@ -1,0 +1,85 @@
+"""The battery that every PUB must pass. It tries finitely many cases, so passing is evidence and no proof."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from microchoice.battery.agreement import agreement, slack
+from microchoice.battery.invariant import invariant
+from microchoice.battery.level import level
+from microchoice.battery.shape import edge_cases, monotonicity, purity
+from microchoice.battery.subject import Note, Refusal, Subject
+from microchoice.pubs.base import PubLike
+from microchoice.pubs.registry import get_pub
+
+
+@dataclass(frozen=True)
+class Check:
+    """One check's verdict, with what was tried or else the smallest counterexample found.
+
+    A check that ``compared`` nothing cannot fail. It counts as passed, but is no evidence.
+    """
+
+    passed: bool
+    detail: str
+    compared: bool = True
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+@dataclass(frozen=True)
+class PubReport:
+    """The PUB's name, and the checks by theirs. It is true if all passed, and prints as a table."""
+
+    pub: str
+    checks: Mapping[str, Check]
+
+    @property
+    def passed(self) -> bool:
+        return all(self.checks.values())
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __str__(self) -> str:
+        lines = []
+        for name, check in self.checks.items():
+            first, *rest = check.detail.split("\n")
+            verdict = "FAILED" if not check else "ok" if check.compared else "-"
+            lines.append(f"{verdict:<8}{name:<14}{first}")
+            lines.extend(" " * 22 + line for line in rest)
+        failed = ", ".join(name for name, check in self.checks.items() if not check)
+        verdict = f"is refused: {failed}" if failed else "passed. That is evidence, not a proof"
+        return "\n".join([*lines, "", f"The PUB {self.pub!r} {verdict}."])
+
+
+_CHECKS: dict[str, Callable[[Subject], str]] = {
+    "level": level,
+    "monotonicity": monotonicity,
+    "edges": edge_cases,
+    "formula": agreement,
+    "invariant": invariant,
+    "purity": purity,  # Late, since it repeats the questions of the others.
+    "slack": slack,
+}
+
+
+def check_pub(pub: PubLike) -> PubReport:
+    """Run the battery on anything that `get_pub` takes.
+
+    A PUB that misbehaves gets a failed check. Only one that cannot be loaded raises `InputError`.
+
+    >>> report = check_pub("hoeffding")
+    >>> report.passed, report.checks["level"].passed
+    (True, True)
+    """
+    subject = Subject(get_pub(pub))
+    return PubReport(subject.pub.name, {name: _run(check, subject) for name, check in _CHECKS.items()})
+
+
+def _run(check: Callable[[Subject], str], subject: Subject) -> Check:
+    try:
+        detail = check(subject)
+    except Refusal as refusal:
+        return Check(passed=False, detail=str(refusal))
+    return Check(passed=True, detail=str(detail), compared=not isinstance(detail, Note))

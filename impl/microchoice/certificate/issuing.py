@@ -1,0 +1,98 @@
+"""The part of a new certificate that does not depend on the model: its assumptions, warnings and data."""
+
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from microchoice import __version__
+from microchoice.certificate.base import Certificate
+from microchoice.certificate.storage import FORMAT_VERSION, PROCEDURE_VERSION, checksum
+from microchoice.data.dataset import Dataset, fingerprint
+from microchoice.data.labels import Label, near_identical
+from microchoice.data.suspicions import identifier_columns, repeated_rows
+from microchoice.errors import listing
+from microchoice.pubs.base import Pub
+from microchoice.pubs.registry import is_built_in
+from microchoice.report.text import percent
+
+_ASSUMPTIONS = (
+    "The rows are independent draws from one distribution, and new rows will come from it too.",
+    "The classes, the columns and their types were read from the data, and are taken as given beforehand.",
+    "No column was chosen, scaled or filled in by looking at these rows before this run.",
+    "This run was not picked from among several seeds or settings.",
+)
+
+_Kind = TypeVar("_Kind", bound=Certificate)
+
+
+def with_checksum(certificate: _Kind) -> _Kind:
+    return replace(certificate, checksum=checksum(certificate))
+
+
+def common_fields(
+    data: Dataset,
+    *,
+    positive: Label | None,
+    pub: Pub,
+    risk_bound: float,
+    train_rate: float,
+    own_weights: bool = False,
+) -> dict[str, Any]:
+    """Keyword arguments for any kind of certificate."""
+    majority_errors = data.majority_errors(positive)
+    assumptions = list(_ASSUMPTIONS)
+    warnings = [*data_warnings(data), *bound_warnings(risk_bound, majority_errors / data.rows)]
+    if own_weights:
+        assumptions.append("The step weights were fixed before the data was seen.")
+    if not is_built_in(pub):
+        assumptions.append(f"The PUB {pub.name!r} is not built in, and is taken to be valid.")
+        if risk_bound < train_rate:
+            warnings.append(
+                f"The bound is below the training error. Test the PUB {pub.name!r} with check-pub."
+            )
+    return {
+        "format_version": FORMAT_VERSION,
+        "procedure_version": PROCEDURE_VERSION,
+        "issued_by": f"microchoice {__version__}",
+        "pub": pub.name,
+        "pub_built_in": is_built_in(pub),
+        "risk_bound": risk_bound,
+        "majority_errors": majority_errors,
+        "rows": data.rows,
+        "assumptions": tuple(assumptions),
+        "warnings": tuple(warnings),
+        "fingerprint": fingerprint(data.features, data.codes),
+        "classes": data.classes,
+        "positive": positive,
+        "columns": data.columns,
+        "checksum": "",
+    }
+
+
+_MANY_REPEATS = 0.25
+
+
+def data_warnings(data: Dataset) -> list[str]:
+    warnings = [
+        f"Column {name!r} looks like an ID or a time stamp: {reason}. New rows would not have such values, so "
+        "the bound may not hold for them. Drop the column."
+        for name, reason in identifier_columns(data).items()
+    ]
+    if repeats := repeated_rows(data, at_least=_MANY_REPEATS):
+        warnings.append(
+            f"{repeats:,} rows ({percent(repeats / data.rows)}) are duplicates of earlier ones. They are kept, which "
+            "is right if they arose by chance. If they are copies, the rows are not independent and the bound is void."
+        )
+    if alike := near_identical(data.classes):
+        warnings.append(f"The labels {listing(alike)} are nearly identical, but count as different classes.")
+    return warnings
+
+
+def bound_warnings(risk_bound: float, majority_error: float) -> list[str]:
+    if risk_bound >= 1:
+        return ["The bound is vacuous: every classifier's error rate is at most 100%."]
+    if risk_bound >= majority_error:
+        return [
+            "The bound is no better than the majority class: always naming the commonest class "
+            f"gets {percent(majority_error)} of these rows wrong."
+        ]
+    return []

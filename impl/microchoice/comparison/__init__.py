@@ -1,0 +1,58 @@
+"""Our bounds beside a holdout and the rivals. No certificate depends on any of this."""
+
+from typing import Any
+
+from microchoice.bounds.ledger import StepWeights
+from microchoice.comparison.perceptron import compare_perceptron
+from microchoice.comparison.result import Comparison
+from microchoice.comparison.tree import compare_tree
+from microchoice.data.labels import Label
+from microchoice.methods import Default
+from microchoice.models.by_name import model_options
+from microchoice.pubs.base import PubLike
+
+
+def compare(
+    X: Any,
+    y: Any,
+    *,
+    model: str = Default.model,
+    delta: float = Default.delta,
+    method: str | None = None,
+    pub: PubLike | None = None,
+    max_steps: int = Default.max_steps,
+    keep: str = Default.keep,
+    n_test: int | None = None,
+    bias: bool = Default.bias,
+    scale: bool = Default.scale,
+    restarts: int = Default.restarts,
+    positive: Label | None = None,
+    seed: int | None = None,
+    step_weights: StepWeights | None = None,
+) -> Comparison:
+    """Bound one model by each of our methods, by a holdout, and by the rivals of docs/rivals.md.
+
+    Each bound holds by itself. Taking the least of s of them needs ``delta / s``.
+
+    Parameters
+    ----------
+    model : "perceptron" or "tree". The other options are those of `certify_perceptron` or `certify_tree`.
+    method : the only one of our methods to show. By default, all of the model's.
+    pub, n_test : these go to the methods that can take them, and to Gat (2001).
+
+    Returns
+    -------
+    What the command prints, as data: ``entries``, each also found by its name, with ``summary()``, ``plot()``
+    and ``to_json()``.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> result = compare(*load_breast_cancer(return_X_y=True), max_steps=50, seed=0)
+    >>> result["paper"].risk_bound < result["gat-2001"].risk_bound
+    True
+    """
+    shared = {"delta": delta, "method": method, "pub": pub, "max_steps": max_steps, "n_test": n_test}
+    own = {"keep": keep, "bias": bias, "scale": scale, "restarts": restarts, "step_weights": step_weights}
+    options = model_options(model, positive=positive, seed=seed, **shared, **own)
+    return compare_tree(X, y, **options) if model == "tree" else compare_perceptron(X, y, **options)

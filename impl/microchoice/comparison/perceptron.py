@@ -1,0 +1,92 @@
+"""Our bounds for a perceptron beside the rivals'."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from microchoice.bounds.paths import Keep
+from microchoice.certificate.issuing import data_warnings
+from microchoice.comparison.entries import Tested, holdout_entry
+from microchoice.comparison.paths import SharedPaths, count_path
+from microchoice.comparison.result import Comparison, methods_shown
+from microchoice.data.dataset import Dataset, as_dataset
+from microchoice.data.labels import Label
+from microchoice.data.matrix import Indices
+from microchoice.models.perceptron.counting import SignedRows
+from microchoice.models.perceptron.mistakes import Iterates
+from microchoice.models.perceptron.path import PerceptronPath
+from microchoice.models.perceptron.training import PerceptronSettings
+from microchoice.numerics.draws import Draws
+from microchoice.pubs.base import PubLike, WithoutReplacementPub
+from microchoice.pubs.paper import GatWithoutReplacement
+from microchoice.pubs.registry import get_pub
+
+
+def compare_perceptron(
+    X: Any,
+    y: Any,
+    *,
+    method: str | None = None,
+    pub: PubLike | None = None,
+    positive: Label | None = None,
+    **options: Any,
+) -> Comparison:
+    """Bound one perceptron path in every way. The options are those of `certify_perceptron`.
+
+    ``method`` leaves out our other methods. ``pub`` and ``n_test`` go to those of our methods that can take
+    them, and to Gat (2001).
+    """
+    settings = PerceptronSettings(**options)
+    delta, keep, seed, restarts = settings.delta, settings.keep, settings.seed, settings.restarts
+    given = None if pub is None else get_pub(pub)
+    ours = methods_shown("perceptron", method, given)
+    data = as_dataset(X, y)
+    positive = data.positive_class(positive)
+
+    every_draws = settings.every_draws()
+    shared = SharedPaths(
+        [count_path(partial(settings.path, data, positive), draws) for draws in every_draws], settings
+    )
+
+    def train_and_test(training: Dataset, held: Indices) -> Tested:
+        path, errors, step = _train(partial(settings.path, training, positive), every_draws, keep)
+        rows = SignedRows(data.features, data.is_class(positive), path.scaling.fill)
+        return Tested(errors, path.n, int(rows.count_among(held, Iterates([path.iterate(step)]))[0]), step)
+
+    entries = (
+        *(shared.ours(*one) for one in ours),
+        holdout_entry(data, train_and_test, delta=delta, seed=seed),
+        shared.gat_2001(given if isinstance(given, WithoutReplacementPub) else GatWithoutReplacement()),
+        shared.compression(),
+        shared.campi_garatti(),
+        shared.vc(),
+        shared.margin(),
+    )
+    paths = "one perceptron path" if restarts == 1 else f"{restarts:,} perceptron paths"
+    return Comparison(
+        model="perceptron",
+        delta=delta,
+        seed=seed,
+        rows=data.rows,
+        label=data.columns.origin.label if data.columns.origin else None,
+        classes=data.classes,
+        positive=positive,
+        majority_errors=data.majority_errors(positive),
+        settings={**settings.recorded(), "n_test": shared.n_test},
+        entries=entries,
+        warnings=tuple(data_warnings(data)),
+        notes=(f"All but the holdout share {paths} on {shared.n:,} rows; each keeps its {keep} step.",),
+    )
+
+
+def _train(
+    new_path: Callable[[Draws], PerceptronPath], every_draws: Sequence[Draws], keep: Keep
+) -> tuple[PerceptronPath, int, int]:
+    """Of the iterates that may be kept, that with the fewest training errors: its path, errors and step."""
+
+    def candidates() -> Iterator[tuple[PerceptronPath, int, int]]:
+        for path in map(new_path, every_draws):
+            steps = [(path, m, j) for j, m in enumerate(path.errors())]
+            yield from steps if keep == "best" else steps[-1:]
+
+    return min(candidates(), key=lambda one: one[1])

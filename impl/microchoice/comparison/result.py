@@ -1,0 +1,124 @@
+"""Several bounds side by side, as data and as a table."""
+
+import html
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from microchoice.comparison.entries import Entry
+from microchoice.data.labels import Label
+from microchoice.methods import Method, get_method, methods_of
+from microchoice.pubs.base import Pub
+from microchoice.report.text import aligned, confidence, percent, percent_up, printable, the_classes
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+EACH_ALONE = (
+    "Each row holds by itself. Taking the smallest of s rows costs delta: "
+    "run with delta/s, or choose the row beforehand."
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """The entries for one data set and one seed, each found by its name. ``settings`` holds the model's options."""
+
+    model: str
+    delta: float
+    seed: int
+    rows: int
+    label: str | None
+    classes: tuple[Label, ...]
+    positive: Label | None
+    majority_errors: int
+    settings: Mapping[str, object]
+    entries: tuple[Entry, ...]
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def __getitem__(self, name: str) -> Entry:
+        return {entry.name: entry for entry in self.entries}[name]
+
+    @property
+    def majority_rate(self) -> float:
+        """The error rate of always naming the commonest class: measured on the rows, and not a bound."""
+        return self.majority_errors / self.rows
+
+    @property
+    def all_notes(self) -> tuple[str, ...]:
+        return (*self.notes, EACH_ALONE)
+
+    def summary(self) -> str:
+        """The table that the command line prints, and any warnings."""
+        return "\n".join(
+            [*comparison_text(self), *(printable(f"warning: {warning}") for warning in self.warnings)]
+        )
+
+    def plot(self, file: str | os.PathLike[str] | None = None) -> "Figure":
+        """A matplotlib figure with a bar for each bound, saved too if ``file`` is given."""
+        from microchoice.comparison.figure import comparison_figure
+        from microchoice.report.plots import saved
+
+        title = f"Bounds for a {self.model} on {self.rows:,} rows, seed {self.seed}"
+        return saved(
+            comparison_figure(self.entries, majority_rate=self.majority_rate, delta=self.delta, title=title),
+            file,
+        )
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{html.escape(self.summary())}</pre>"
+
+    def to_json(self) -> str:
+        return json.dumps({**asdict(self), "notes": self.all_notes}, indent=1, allow_nan=False) + "\n"
+
+
+def methods_shown(model: str, name: str | None, pub: Pub | None) -> list[tuple[Method[Any], Pub]]:
+    """Our methods to show, each with ``pub`` if it is for that method's sampling, or else its own."""
+    if name is not None:
+        return [(method := get_method(model, name), method.checked_pub(pub))]
+    return [
+        (method, method.checked_pub(pub if isinstance(pub, method.sampling) else None))
+        for method in methods_of(model).values()
+    ]
+
+
+_HEADER = ("Method", "Bound", "Training error", "Step", "PUB", "")
+_RIGHT_ALIGNED = (1, 2, 3)
+
+
+def comparison_text(comparison: Comparison) -> list[str]:
+    c = comparison
+    majority = ("Majority class", "-", percent(c.majority_rate), "", "", "measured, not a bound")
+    extensions = any(entry.kind == "extension" for entry in c.entries)
+    lines = [
+        the_classes(c.label, c.classes, c.positive),
+        "",
+        f"Bounds on the true error rate with {confidence(c.delta)} confidence, "
+        "if the rows are independent draws from one distribution:",
+        "",
+        *aligned([_HEADER, *map(_cells, c.entries), majority], right=_RIGHT_ALIGNED),
+        "",
+        *(["* An extension of the paper."] if extensions else []),
+        *c.all_notes,
+        f"Seed {c.seed}.",
+    ]
+    return [printable(line) for line in lines]
+
+
+def _cells(entry: Entry) -> tuple[str, ...]:
+    remarks = [
+        "vacuous" if entry.risk_bound == 1 else "",
+        entry.reason or entry.detail,
+        "" if entry.pub_built_in else "the PUB is not built in",
+    ]
+    return (
+        entry.title + (" *" if entry.kind == "extension" else ""),
+        "-" if entry.risk_bound is None else percent_up(entry.risk_bound),
+        "" if entry.train_rate is None else percent(entry.train_rate),
+        "" if entry.step is None else f"{entry.step:,}",
+        printable(entry.pub or ""),
+        "; ".join(filter(None, remarks)),
+    )

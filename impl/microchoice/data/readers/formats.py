@@ -1,0 +1,57 @@
+"""Telling a file's format from its content. Its name plays no part."""
+
+import os
+
+from microchoice.data.arrays import require_distinct
+from microchoice.data.readers.binary import read_npy, read_parquet, read_xlsx
+from microchoice.data.readers.content import decode, read_content
+from microchoice.data.readers.delimited import read_delimited
+from microchoice.data.readers.libsvm import is_libsvm, read_libsvm
+from microchoice.data.readers.sheet import Hints, Sheet
+from microchoice.data.readers.weka import is_arff, read_arff
+from microchoice.errors import InputError
+from microchoice.limits import MAX_FILE_BYTES
+
+_NPY = b"\x93NUMPY"
+
+
+def read_sheet(file: str, hints: Hints) -> Sheet:
+    sheet = read_npy(file) if _is_npy_on_disk(file) else _parse(read_content(file, MAX_FILE_BYTES), hints)
+    if not sheet.block.shape[0]:
+        raise InputError("the file has no rows")
+    require_distinct(sheet.names)
+    return sheet
+
+
+def _is_npy_on_disk(file: str) -> bool:
+    if not (os.path.isfile(file) and os.access(file, os.R_OK)):
+        return False
+    with open(file, "rb") as stream:
+        return stream.read(len(_NPY)) == _NPY
+
+
+def _parse(content: bytes, hints: Hints) -> Sheet:
+    if content.startswith(b"PK\x03\x04"):
+        return read_xlsx(content, hints)
+    if content.startswith(b"PAR1") and (content.endswith(b"PAR1") or b"\0" in content):
+        return read_parquet(content)
+    if content.startswith(_NPY):
+        return read_npy(content)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError("this is an old or encrypted Excel file; save it as xlsx or CSV")
+    text, encoding = decode(content)
+    if is_arff(text):
+        return read_arff(text)
+    return read_libsvm(text, hints) if is_libsvm(text) else read_delimited(text, encoding, hints)
+
+
+BUILT_IN_NAME = "the built-in breast-cancer data"
+
+
+def breast_cancer() -> Sheet:
+    """The Wisconsin diagnostic data of Wolberg, Street and Mangasarian, as scikit-learn bundles it."""
+    from sklearn.datasets import load_breast_cancer
+
+    bunch = load_breast_cancer()
+    names, labels = bunch.feature_names.tolist(), bunch.target_names[bunch.target].tolist()
+    return Sheet((*names, "diagnosis"), True, bunch.data, {len(names): labels}, [])

@@ -1,0 +1,143 @@
+"""From a file's name to a table and its labels."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+from microchoice import progress
+from microchoice.data.labels import near_identical
+from microchoice.data.matrix import Floats, Matrix, is_sparse, row_chunks, stored_values
+from microchoice.data.readers.column_types import ColumnReader
+from microchoice.data.readers.formats import BUILT_IN_NAME, breast_cancer, read_sheet
+from microchoice.data.readers.selection import Selection, for_classifier, for_training, place_of
+from microchoice.data.readers.sheet import Hints, Sheet
+from microchoice.data.table import Table
+from microchoice.errors import InputError, MismatchError, listing, require_choice
+
+_MOST_CELLS_MADE_DENSE = 2**22
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """Features, labels, and plain statements of how the file was understood."""
+
+    source: str
+    table: Table
+    labels: NDArray[Any] | None
+    notes: tuple[str, ...]
+    unused: tuple[str, ...]
+
+
+def read_training(
+    file: str | None,
+    *,
+    label: str | None = None,
+    drop: Sequence[str] = (),
+    text: Sequence[str] = (),
+    header: bool | None = None,
+    decimal: str | None = None,
+) -> Loaded:
+    """Read data to train on. With no file, the built-in data."""
+    with _opened(file, Hints(header, decimal)) as (source, sheet):
+        selection, reader = for_training(sheet, label, drop), ColumnReader(sheet, decimal)
+        as_text = {place_of(sheet, column): True for column in text}
+        assert selection.label is not None
+        labels = reader.labels(selection.label, as_written=selection.label in as_text)
+        return _loaded(source, sheet, selection, _table(sheet, selection, reader, as_text, {}), labels)
+
+
+def read_for_classifier(file: str | None, hints: Hints, *, classes: Sequence[object] | None = None) -> Loaded:
+    """Read data with the columns that ``hints.expected`` describes; and its labels, if ``classes`` is given."""
+    columns = hints.expected
+    assert columns is not None
+    with _opened(file, hints) as (source, sheet):
+        selection, reader = for_classifier(sheet, columns), ColumnReader(sheet, hints.decimal)
+        labels = None
+        if classes is not None:
+            if selection.label is None:
+                raise MismatchError("the label column is not there")
+            labels = reader.labels(selection.label, as_written=isinstance(classes[0], str), known=classes)
+        as_text = {
+            place: name in columns.levels
+            for place, name in zip(selection.features, columns.names, strict=True)
+        }
+        table = _table(sheet, selection, reader, as_text, columns.levels)
+        return _loaded(source, sheet, selection, table, labels)
+
+
+@contextmanager
+def _opened(file: str | None, hints: Hints) -> Iterator[tuple[str, Sheet]]:
+    """Every error on the way names the file."""
+    source = BUILT_IN_NAME if file is None else "standard input" if file == "-" else file
+    if hints.decimal is not None:
+        require_choice("--decimal", hints.decimal, [".", ","])
+    try:
+        yield source, breast_cancer() if file is None else read_sheet(file, hints)
+    except InputError as error:
+        raise type(error)(f"{source}: {error}") from error
+
+
+def _table(
+    sheet: Sheet,
+    selection: Selection,
+    reader: ColumnReader,
+    as_text: dict[int, bool],
+    levels: Mapping[str, Sequence[object]],
+) -> Table:
+    words, converted, numeric = {}, {}, []
+    for done, (place, name) in enumerate(zip(selection.features, selection.names, strict=True), start=1):
+        if place in sheet.cells or as_text.get(place):
+            progress.report("Reading columns", done, len(selection.names))
+            values = reader.read(place, text=as_text.get(place), known=levels.get(name, ()))
+            if isinstance(values, list):
+                words[name] = values
+                continue
+            converted[place] = values
+        numeric.append(place)
+    return Table(selection.names, _numbers(sheet, numeric, converted), words, sheet.named, selection.origin)
+
+
+def _numbers(sheet: Sheet, places: list[int], converted: dict[int, Floats]) -> Matrix:
+    """The numeric columns side by side. Neighbours in the block come as a view, so a memory map stays one."""
+    block = sheet.block
+    if is_sparse(block) and block.shape[0] * block.shape[1] <= _MOST_CELLS_MADE_DENSE:
+        block = block.toarray()
+    in_block = [place for place in range(len(sheet.names)) if place not in sheet.cells]
+    column = {place: i for i, place in enumerate([*in_block, *converted])}
+    if converted:
+        extra = np.column_stack(list(converted.values()))
+        block = (
+            scipy.sparse.hstack([block, extra], format="csr")
+            if is_sparse(block)
+            else np.hstack([block, extra])
+        )
+    order = [column[place] for place in places]
+    if order and order == list(range(order[0], order[0] + len(order))):
+        return block[:, order[0] : order[0] + len(order)]
+    return block[:, order].sorted_indices() if is_sparse(block) else block.take(order, axis=1)
+
+
+def _loaded(
+    source: str, sheet: Sheet, selection: Selection, table: Table, labels: NDArray[Any] | None
+) -> Loaded:
+    notes = list(sheet.notes)
+    if selection.unused:
+        notes.append(f"Columns left out: {listing(selection.unused, most=20)}.")
+    if table.words:
+        counts = [f"{name!r} ({len(set(words)):,})" for name, words in table.words.items()]
+        more = f" and {len(counts) - 20:,} more" if len(counts) > 20 else ""
+        notes.append(f"Text columns, one-hot coded (levels): {', '.join(counts[:20])}{more}.")
+    if alike := [word for words in table.words.values() for word in near_identical(dict.fromkeys(words))]:
+        notes.append(f"Nearly identical values, kept as different levels: {listing(alike)}.")
+    missing = sum(words.count(None) for words in table.words.values())
+    missing += sum(
+        int(np.isnan(stored_values(table.numbers[span])).sum()) for span in row_chunks(table.numbers)
+    )
+    if missing:
+        notes.append(f"Missing cells: {missing:,}. Their rows are kept.")
+    return Loaded(source, table, labels, tuple(notes), selection.unused)

@@ -1,1 +1,0 @@
-"""Reading tables from files, and writing files safely."""

@@ -1,1 +1,0 @@
-"""Learners produce classifiers and count their errors. They know nothing of δ."""

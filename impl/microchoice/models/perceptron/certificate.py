@@ -1,0 +1,115 @@
+"""A perceptron's certificate."""
+
+import re
+from dataclasses import dataclass
+from decimal import MIN_EMIN, Decimal, localcontext
+from fractions import Fraction
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from microchoice.bounds.ledger import telescoping
+from microchoice.bounds.procedure import PrecedenceStep
+from microchoice.bounds.untouched import UntouchedStep
+from microchoice.certificate.base import Certificate
+from microchoice.data.matrix import Floats, Matrix, filled, row_chunks
+from microchoice.limits import MAX_FEATURE, MAX_WEIGHT
+from microchoice.report.text import count_of
+
+PerceptronStep = PrecedenceStep | UntouchedStep
+FRACTION = re.compile(r"[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
+"""How a step weight is stored."""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class PerceptronCertificate(Certificate, model="perceptron"):
+    """The classifier names the positive class where weights·x + intercept > 0."""
+
+    model: Literal["perceptron"]
+    positive: bool | int | float | str
+    seed: int
+    max_steps: int
+    keep: Literal["best", "last"]
+    bias: bool
+    scale: bool
+    restarts: int
+    restart: int
+    step_weights: tuple[str, ...] | None
+    intercept: float
+    weights: tuple[float, ...]
+    fill: tuple[float, ...]
+    trace: tuple[PerceptronStep, ...]
+
+    def _structural_fault(self) -> str | None:
+        if not len(self.weights) == len(self.fill) == self.columns.width:
+            return (
+                f"weights and fill must each have {self.columns.width} entries, one for each encoded column"
+            )
+        if (
+            max(map(abs, self.weights), default=0) > MAX_WEIGHT
+            or max(map(abs, self.fill), default=0) > 2 * MAX_FEATURE
+        ):
+            return "a weight or a fill value is too large"
+        return super()._structural_fault()
+
+    def _unusable(self) -> str | None:
+        if len({type(step) for step in self.trace}) > 1:
+            return "its trace mixes the steps of two methods"
+        given = self.step_weights
+        if given is not None and not (len(given) == len(self.trace) and all(map(FRACTION.fullmatch, given))):
+            return "step_weights must have a fraction such as 1/6 for each step"
+        return super()._unusable()
+
+    def _decide(self, features: Matrix) -> NDArray[np.intp]:
+        return (scores(self, features) > 0).astype(np.intp)
+
+    def _model_facts(self) -> list[tuple[str, str]]:
+        steps, kept = count_of(len(self.trace) - 1, "perceptron step"), self.trace[self.step]
+        facts = [("Step kept", f"{self.step:,}, the {self.keep} of {steps}")]
+        if isinstance(kept, UntouchedStep):
+            errors, rows = count_of(kept.untouched_errors, "error"), count_of(kept.untouched_rows, "row")
+            facts.append(("Untouched rows", f"{errors} on {rows} that no step used"))
+        if self.restarts > 1:
+            facts.append(("Restarts", f"the best of {self.restarts:,} runs, which the bound pays for"))
+        return facts
+
+    def _sizes(self) -> tuple[str, list[int]]:
+        return "step", list(range(len(self.trace)))
+
+    def _steps(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "j": j,
+                "t": Fraction(self.step_weights[j]) if self.step_weights else telescoping(j),
+                "log_inv_delta": step.log_inv_delta,
+                "errors": step.errors,
+                **self._own_variables(step),
+                "risk_bound": step.risk_bound,
+            }
+            for j, step in enumerate(self.trace)
+        ]
+
+    def _own_variables(self, step: PerceptronStep) -> dict[str, Any]:
+        if isinstance(step, UntouchedStep):
+            u, e = step.untouched_rows, step.untouched_errors
+            return {
+                "untouched_rows": u,
+                "untouched_errors": e,
+                "gap": self._gap(step, errors=e, n=u) if u else None,
+            }
+        q = None
+        if step.rank and self.n_test:
+            with localcontext(Emin=MIN_EMIN):  # As a float, q can underflow.
+                total = Decimal(self.n + self.n_test)
+                q = self.n / total * (self.n_test / total) ** (step.rank - 1)
+        gap = self._gap(step, errors=step.errors, n=self.n)
+        return {"gap": gap, "alternatives_bound": step.alternatives_bound, "rank": step.rank, "q": q}
+
+
+def scores(certificate: PerceptronCertificate, features: Matrix) -> Floats:
+    """weights·x + intercept for each encoded row."""
+    weights, fill = np.array(certificate.weights), np.array(certificate.fill)
+    products = [filled(features[span], fill) @ weights for span in row_chunks(features)]
+    result: Floats = np.concatenate(products) + certificate.intercept
+    return result

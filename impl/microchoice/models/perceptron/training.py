@@ -1,0 +1,170 @@
+"""Train a perceptron and bound its true error rate: the procedure of §6.4, and its tighter variants."""
+
+import itertools
+from fractions import Fraction
+from typing import Any
+
+from microchoice.bounds.ledger import StepWeights, checked_weights, telescoping
+from microchoice.bounds.paths import Keep, Run, Terms, preference, require_keep
+from microchoice.certificate.issuing import common_fields, with_checksum
+from microchoice.data.dataset import Dataset, as_dataset
+from microchoice.data.labels import Label
+from microchoice.errors import require_delta, require_flag, require_integer
+from microchoice.limits import MAX_RESTARTS, MAX_STEPS
+from microchoice.methods import Default, Method, PathBound, get_method
+from microchoice.models.perceptron.certificate import PerceptronCertificate, PerceptronStep
+from microchoice.models.perceptron.path import PerceptronPath
+from microchoice.numerics.draws import Draws, resolve_seed
+from microchoice.pubs.base import Pub, PubLike, checked_n_test
+
+
+def certify_perceptron(
+    X: Any,
+    y: Any,
+    *,
+    delta: float = Default.delta,
+    method: str = Default.perceptron_method,
+    pub: PubLike | None = None,
+    max_steps: int = Default.max_steps,
+    keep: str = Default.keep,
+    n_test: int | None = None,
+    bias: bool = Default.bias,
+    scale: bool = Default.scale,
+    restarts: int = Default.restarts,
+    positive: Label | None = None,
+    seed: int | None = None,
+    step_weights: StepWeights | None = None,
+) -> PerceptronCertificate:
+    """Train a perceptron, and bound its true error rate from the training run alone.
+
+    Parameters
+    ----------
+    X : array, sparse matrix or DataFrame of shape (rows, columns)
+        Text columns are one-hot coded, and missing values are filled in.
+    y : array of shape (rows,)
+        Two classes, or more if ``positive`` is given.
+    delta : the probability with which the bound may fail.
+    method : "paper" (§6.4), or the tighter extensions "exact" and "untouched".
+    pub : a PUB's name, object or sympy formula. By default, the method's own.
+    max_steps : the most updates.
+    keep : "best" for the iterate with the least bound, or "last".
+    n_test : n′, the size of the ghost sample, by default n. "untouched" has none.
+    bias : whether the perceptron has an intercept.
+    scale : whether to standardise the columns on a small pilot of rows, which is left out of n.
+    restarts : keep the best of this many runs, each of which gets ``delta / restarts``.
+    positive : the class to tell from the rest. By default, the later of two in sorted order.
+    seed : by default a fresh one, which the certificate records.
+    step_weights : a function from j to t_j, by default 1/((j + 1)(j + 2)).
+
+    Returns
+    -------
+    The certificate: the classifier, its bound, and all that `verify` needs.
+
+    References
+    ----------
+    Gat (2003), §6.4, which `bounds/procedure.py` follows. docs/proof.md and docs/extensions.md have the proofs.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> X, y = load_breast_cancer(return_X_y=True)
+    >>> certify_perceptron(X, y, method="untouched", seed=0).risk_bound < 0.1
+    True
+    """
+    settings = PerceptronSettings(
+        delta=delta,
+        max_steps=max_steps,
+        keep=keep,
+        n_test=n_test,
+        bias=bias,
+        scale=scale,
+        restarts=restarts,
+        seed=seed,
+        step_weights=step_weights,
+    )
+    chosen = get_method("perceptron", method)
+    pub = chosen.checked_pub(pub, n_test)
+    data = as_dataset(X, y)
+    positive = data.positive_class(positive)
+
+    def restart(draws: Draws) -> tuple[Run[PerceptronStep], PerceptronPath, Draws]:
+        path = settings.path(data, positive, draws)
+        return chosen.bound(path, settings.terms(chosen, pub, path.n, draws)), path, draws
+
+    best, path, draws = min(map(restart, settings.every_draws()), key=lambda one: preference(one[0].kept))
+    iterate = path.iterate(best.step)
+    used_weights = itertools.islice(checked_weights(settings.step_weights), len(best.trace))
+    certificate = PerceptronCertificate(
+        **common_fields(
+            data,
+            positive=positive,
+            pub=pub,
+            risk_bound=best.kept.risk_bound,
+            train_rate=best.kept.errors / path.n,
+            own_weights=step_weights is not None,
+        ),
+        model="perceptron",
+        method=method,
+        delta=settings.delta,
+        train_errors=best.kept.errors,
+        n=path.n,
+        n_test=chosen.ghost_size(path.n, n_test),
+        seed=settings.seed,
+        **settings.recorded(),
+        restart=draws.restart,
+        step_weights=None if step_weights is None else tuple(map(str, used_weights)),
+        step=best.step,
+        intercept=iterate.intercept,
+        weights=tuple(iterate.weights.tolist()),
+        fill=tuple(path.scaling.fill.tolist()),
+        trace=best.trace,
+    )
+    return with_checksum(certificate)
+
+
+class PerceptronSettings:
+    """The options of `certify_perceptron` that all its methods share."""
+
+    def __init__(
+        self,
+        *,
+        delta: float = Default.delta,
+        max_steps: int = Default.max_steps,
+        keep: str = Default.keep,
+        n_test: int | None = None,
+        bias: bool = Default.bias,
+        scale: bool = Default.scale,
+        restarts: int = Default.restarts,
+        seed: int | None = None,
+        step_weights: StepWeights | None = None,
+    ) -> None:
+        self.delta, self.seed = require_delta(delta), resolve_seed(seed)
+        self.max_steps = require_integer("max_steps", max_steps, 0, MAX_STEPS)
+        self.keep: Keep = require_keep(keep)
+        self.n_test = None if n_test is None else checked_n_test(n_test)
+        self.bias, self.scale = require_flag("bias", bias), require_flag("scale", scale)
+        self.restarts = require_integer("restarts", restarts, 1, MAX_RESTARTS)
+        self.step_weights = telescoping if step_weights is None else step_weights
+
+    def recorded(self) -> dict[str, Any]:
+        """The options that go into a result just as they are."""
+        return {name: getattr(self, name) for name in ("max_steps", "keep", "bias", "scale", "restarts")}
+
+    def every_draws(self) -> list[Draws]:
+        return [Draws(self.seed, restart) for restart in range(self.restarts)]
+
+    def path(self, data: Dataset, positive: Label, draws: Draws) -> PerceptronPath:
+        return PerceptronPath(
+            data, positive, draws, max_steps=self.max_steps, bias=self.bias, scale=self.scale
+        )
+
+    def terms(self, method: Method[PathBound], pub: Pub, n: int, draws: Draws) -> Terms:
+        """Those of one run, at its share of δ."""
+        return Terms(
+            delta=Fraction(self.delta) / self.restarts,
+            pub=pub,
+            n_test=method.ghost_size(n, self.n_test),
+            step_weights=self.step_weights,
+            keep=self.keep,
+            uniforms=draws.uniforms(),
+        )

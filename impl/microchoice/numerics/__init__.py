@@ -1,0 +1,1 @@
+"""Arithmetic that errs on the safe side, and the random draws."""

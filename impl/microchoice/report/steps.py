@@ -1,0 +1,67 @@
+"""A run as a table of its variables, under the paper's symbols."""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from decimal import MIN_EMIN, ROUND_CEILING, Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+from microchoice.report.text import aligned
+
+_UP = Context(prec=6, rounding=ROUND_CEILING)
+_NEAREST = Context(prec=6, Emin=MIN_EMIN)
+
+
+def steps_json(steps: Sequence[dict[str, Any]]) -> list[str]:
+    """A list with one object a step, and a line for each."""
+    objects = [f" {json.dumps(step, default=float)}" for step in steps]
+    return ["[", *(f"{line}," for line in objects[:-1]), objects[-1], "]"]
+
+
+def steps_table(steps: Sequence[dict[str, Any]], kept: int) -> list[str]:
+    """A dash stands for a value that was not computed."""
+    header = [_COLUMNS[key][0] for key in steps[0]]
+    rows = [
+        ["-" if value is None else _COLUMNS[key][1](value) for key, value in step.items()] for step in steps
+    ]
+    lines = aligned([header, *rows], right=range(len(header)))
+    lines[kept + 1] += "  kept"
+    return lines
+
+
+def _up(value: float) -> str:
+    """A bound stays a bound when it is cut to six digits."""
+    return str(value) if isinstance(value, int) or math.isinf(value) else f"{_UP.normalize(Decimal(value)):g}"
+
+
+def _weight(value: Fraction | Decimal) -> str:
+    if isinstance(value, Fraction):
+        return (
+            str(value)
+            if len(str(value)) <= 12
+            else _weight(_NEAREST.divide(value.numerator, value.denominator))
+        )
+    return f"{_NEAREST.normalize(value):g}"
+
+
+def _level(log_inv_delta: float) -> str:
+    """δ_j soon falls below the least float, but a Decimal can go on."""
+    level = _NEAREST.exp(Decimal(-log_inv_delta))
+    return _weight(level) if level else f"exp(-{log_inv_delta:.6g})"
+
+
+_COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
+    "j": ("j", str),
+    "splits": ("s", str),
+    "t": ("t_j", _weight),
+    "log_inv_delta": ("δ_j", _level),
+    "errors": ("m_j", str),
+    "untouched_rows": ("u_j", str),
+    "untouched_errors": ("e_j", str),
+    "gap": ("G", _up),
+    "alternatives_bound": ("l̄_j", _up),
+    "rank": ("R_j", str),
+    "q": ("q_j", _weight),
+    "risk_bound": ("bound", _up),
+}

@@ -1,1 +1,0 @@
-"""Other people's bounds, and their comparison with ours. docs/rivals.md gives conditions and sources."""

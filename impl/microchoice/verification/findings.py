@@ -1,0 +1,34 @@
+"""How a verification stops at its first mismatch."""
+
+import math
+from collections.abc import Sequence
+
+
+class Unverified(Exception):
+    """A field of the certificate is not borne out."""
+
+    def __init__(self, field: str, detail: str) -> None:
+        super().__init__(f"{field}: {detail}")
+
+
+def require(holds: object, field: str, detail: str) -> None:
+    if not holds:
+        raise Unverified(field, detail)
+
+
+def require_equal(field: str, stored: object, found: object) -> None:
+    if stored != found:
+        raise Unverified(field, f"the certificate has {stored!r}, but the check finds {found!r}")
+
+
+def require_all_equal(field: str, stored: Sequence[object], found: Sequence[object]) -> None:
+    require_equal(f"the length of {field}", len(stored), len(found))
+    for place, (one, other) in enumerate(zip(stored, found, strict=True)):
+        if one != other:
+            require_equal(f"{field}[{place}]", one, other)
+
+
+def require_within(field: str, value: int | None, low: int, high: float = math.inf) -> int:
+    if value is None or not low <= value <= high:
+        raise Unverified(field, f"{value} is not from {low} to {high}")
+    return value
