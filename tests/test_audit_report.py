@@ -32,7 +32,8 @@ pytest_plugins = ["proofs_checks.report.plugin"]
 x, code = sympy.Symbol("x"), ("microchoice.numerics.search:least_true",)
 registry.CLAIMS = (
     Claim(id="first", title="a <b>", place="s1", statement=x >= 0, code=code),
-    Claim(id="second", title="c", place="s2", statement=x > 1, code=("microchoice.numerics.search:{code}",), uses=("first",)),
+    Claim(id="second", title="c", place="s2", statement=x > 1, uses=("first",),
+          code=("microchoice.numerics.search:{code}",)),
 )
 registry.REMARKS = (Remark(id="aside", title="d", place="s3", text="In words.", code=code, kind="hazard"),)
 registry.MAIN_RESULTS = ("first",)

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import binom
 
 from microchoice import certify_perceptron
-from microchoice.bounds.ledger import kept_step
+from microchoice.bounds.paths import output
 from microchoice_theory.errata.compression import compression_bound
 from proofs_checks.errata.runs import trace_of
 from proofs_checks.support.marks import EXAMPLES, SIMULATED, checks
@@ -47,7 +47,7 @@ def test_compression_wins_for_the_converged_classifier(n):
 def test_an_earlier_iterate_of_the_same_run_can_beat_compression():
     """The rival is at its best: it is forgiven one error for each step, and loses only one row."""
     trace = separable_trace(10**5)
-    best = kept_step(trace, "best")
+    best = output(trace, "best").step
     for j in (best, len(trace) - 1):
         rival = compression_bound(n=10**5, steps=j, used=1, errors=max(0, trace[j].errors - j), delta=0.05)
         assert trace[best].risk_bound < rival

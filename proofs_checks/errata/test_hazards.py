@@ -12,8 +12,9 @@ import pytest
 import sympy
 
 from microchoice import certify_perceptron, get_pub
-from microchoice.bounds.ledger import choice_trace, kept_step
+from microchoice.bounds.ledger import choice_trace
 from microchoice.bounds.lift import DirectSampling
+from microchoice.bounds.paths import output
 from microchoice.bounds.ranks import exact_rank, geometric_rank
 from microchoice.framework.algorithms import MistakeDrivenAlgorithm
 from microchoice.framework.runs import certify_mistake_driven
@@ -300,7 +301,7 @@ def test_delta_underflows_but_the_ledger_closes_and_the_best_bound_survives():
 
     trace = trace_of([1] * 2000)
     assert all(step.risk_bound == 1 and step.log_inv_delta is None for step in trace[10:])
-    assert_rounded_up(trace[kept_step(trace, "best")].risk_bound, first_bound(1))
+    assert_rounded_up(trace[output(trace, "best").step].risk_bound, first_bound(1))
 
 
 # §7.2

@@ -8,8 +8,7 @@ from itertools import combinations, product
 import pytest
 
 from microchoice import InputError, get_pub
-from microchoice.bounds.ledger import follow, kept_step
-from microchoice.bounds.paths import require_keep
+from microchoice.bounds.paths import output, require_keep
 from microchoice.bounds.ranks import exact_rank
 from microchoice.bounds.untouched import UntouchedStep
 from microchoice_theory.extensions import exact
@@ -29,7 +28,7 @@ BEST, LAST = "BEST".lower(), "LAST".lower()
 
 def first_step(errors, **options):
     options |= {"uniforms": iter([Fraction(1)]), "exact": True, "held_open": True}
-    return next(production_trace([errors, 0], delta=0.07, **options))
+    return production_trace([errors, 0], delta=0.07, **options)[0]
 
 
 @checks("exact_rank", ENUMERATED)
@@ -132,8 +131,8 @@ def test_the_best_step_has_the_least_bound_then_the_fewest_errors_and_is_the_ear
     for size in range(1, 5):
         for merits in product(range(4), repeat=size):
             trace = [lines[merit] for merit in merits]
-            assert kept_step(trace, BEST) == merits.index(min(merits))
-            assert kept_step(trace, LAST) == size - 1
+            assert output(trace, BEST).step == merits.index(min(merits))
+            assert output(trace, LAST).step == size - 1
     with pytest.raises(InputError, match="keep"):
         require_keep("first")
 
@@ -141,6 +140,10 @@ def test_the_best_step_has_the_least_bound_then_the_fewest_errors_and_is_the_ear
 @checks("free_choice", ENUMERATED)
 def test_only_the_search_for_the_best_stops_at_a_final_line():
     for rows in product((0, 5), repeat=4):
-        lines = tuple(UntouchedStep(j, None, 1.0, count, 0) for j, count in enumerate(rows))
-        assert follow(iter(lines), LAST) == lines
-        assert follow(iter(lines), BEST) == lines[: (*rows, 0).index(0) + 1]
+        counts, terms = (
+            [(j, count, 0) for j, count in enumerate(rows)],
+            {"delta": 0.05, "pub": get_pub("hoeffding")},
+        )
+        lines = untouched_trace(counts, keep=LAST, **terms)
+        assert [line.errors for line in lines] == [0, 1, 2, 3]
+        assert untouched_trace(counts, keep=BEST, **terms) == lines[: (*rows, 0).index(0) + 1]

@@ -4,6 +4,8 @@
 is evidence against the shortcut, and a sound program is unlikely to be blamed. The seeds are fixed.
 """
 
+from microchoice.bounds.ranks import EXACT
+from proofs_checks.support.accounting import precedence_trace
 import math
 from fractions import Fraction
 from itertools import product
@@ -43,7 +45,7 @@ def unit_vectors(axes, width):
 
 def exact_trace(errors, uniform, **sizes):
     options = {"delta": DELTA, "pub": HYPERGEOMETRIC, "uniforms": iter([uniform]), "exact": True}
-    return list(precedence.precedence_trace(errors, **sizes, **options, held_open=True))
+    return precedence_trace(errors, **sizes, **options, held_open=True)
 
 
 @checks("shortcut_lift", EXAMPLES)
@@ -140,5 +142,5 @@ def test_an_order_of_precedence_that_puts_training_rows_first(monkeypatch):
         ]
 
     production = failures()
-    monkeypatch.setattr(precedence, "exact_rank", lambda **_: 1)
+    monkeypatch.setitem(vars(EXACT), "draw", lambda **_: 1)
     assert_only_the_shortcut_fails(shortcut=failures(), production=production)

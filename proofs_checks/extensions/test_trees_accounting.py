@@ -63,8 +63,7 @@ def test_a_line_cannot_be_changed_and_its_sizes_must_be_named():
     with pytest.raises(FrozenInstanceError):
         tree_step(0, [], classes=2, sampling=sampling, delta=0.05).risk_bound = 0
     for function, arguments in [
-        (continuous_choices, (1, 2, 3)),
-        (binned_choices, (1, 2)),
+        (Site, (1, 2)),
         (tree_step, (0, [], 2, sampling, 0.05)),
     ]:
         with pytest.raises(TypeError, match="positional"):

@@ -4,6 +4,7 @@ Each tree is grown until it fits the noise. The seeds are fixed. If the theorems
 stays within its limit for all but one choice of seeds in a million. This can show only gross faults.
 """
 
+from microchoice.methods import methods_of
 from itertools import accumulate
 
 import numpy as np
@@ -53,7 +54,7 @@ def test_the_bounds_cover_the_risk_of_trees_that_fit_noise(way):
 @every_way
 def test_unpaid_splits_do_not(way, monkeypatch):
     """The size, the shape and the labels are still paid for."""
-    for name in ("binned_choices", "continuous_choices"):
-        monkeypatch.setattr(f"microchoice.models.tree.pricing.{name}", lambda **_: 1)
+    for method in methods_of("tree").values():
+        monkeypatch.setitem(vars(method), "bound", lambda site: 1)
     counts = accumulate(failures([certificate(way, seed)]) for seed in range(TRIALS))
     assert any(count > MOST_FAILURES for count in counts)

@@ -91,7 +91,7 @@ def continuous_weights(world, n_test, choices=continuous_choices):
     """A split weighs most when every ghost point is at its node. That weight is the same for all training sets."""
 
     def splits_of(node):
-        q = Fraction(1, choices(columns=2, rows_at_node=max(0, len(node) - n_test), n_test=n_test))
+        q = Fraction(1, choices(Site(columns=2, rows_at_node=max(0, len(node) - n_test), n_test=n_test)))
         return [(left, q) for _, left in ways(world, node)]
 
     return weights_by_size(splits_of)
@@ -208,8 +208,8 @@ def test_the_continuous_weights_sum_to_at_most_one(world, n_test):
 @pytest.mark.parametrize(
     "cheaper",
     [
-        lambda columns, rows_at_node, n_test: columns * (rows_at_node + n_test + 1),
-        lambda columns, rows_at_node, n_test: 2 * columns * (rows_at_node + 1),
+        lambda site: site.columns * (site.rows_at_node + site.n_test + 1),
+        lambda site: 2 * site.columns * (site.rows_at_node + 1),
     ],
     ids=["without the 2", "without the ghosts"],
 )

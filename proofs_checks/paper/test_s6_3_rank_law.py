@@ -105,7 +105,7 @@ def test_ranks_from_one_stream_are_geometric_by_sampling(errors, alternatives):
 @checks("step_precedence", SIMULATED)
 def test_the_procedures_first_rank_is_geometric_over_seeds_by_sampling():
     options = {"n": 200, "n_test": 300, "delta": 0.05, "pub": get_pub("gat-wor")}
-    steps = [next(precedence_trace([5, 5], uniforms=Draws(s).uniforms(), **options)) for s in range(1500)]
+    steps = [precedence_trace([5, 5], uniforms=Draws(s).uniforms(), **options)[0] for s in range(1500)]
     ranks = [step.rank for step in steps]
     assert follows(ranks, geometric_law(5, steps[0].alternatives_bound))
     assert not follows(ranks, geometric_law(5, 5 * 500 / 200)), "that is l̄ without its PUB"

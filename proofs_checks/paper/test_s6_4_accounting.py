@@ -1,5 +1,6 @@
 """§6.4: the production accounting equals the paper's, step by step, on any error counts."""
 
+from proofs_checks.support.pubs import assert_rounded_up
 from dataclasses import replace
 from fractions import Fraction
 
@@ -49,20 +50,18 @@ def runs(draw):
     delta=log_uniform(1e-30, 0.999),
     restarts=st.sampled_from([1, 1, 7]),
     step_weights=st.sampled_from([step_weight, halving]),
-    close_early=st.booleans(),
 )
 @example(
     run=(1000, 700, [1] * 12, [Fraction(1, 3)] * 11),
     delta=0.05,
     restarts=1,
     step_weights=step_weight,
-    close_early=True,
 )
-def test_every_variable_is_the_papers_rounded_up(pub, run, delta, restarts, step_weights, close_early):
+def test_every_variable_is_the_papers_rounded_up(pub, run, delta, restarts, step_weights):
     """The theory follows the production ranks, each of which must be the draw from its own stored l̄."""
     n, n_test, errors, draws = run
     shared = {"n": n, "n_test": n_test, "step_weights": step_weights}
-    options = {"delta": delta, "pub": pub, "restarts": restarts, "close_early": close_early}
+    options = {"delta": delta, "pub": pub, "restarts": restarts}
     unused = iter(draws)
     trace = list(precedence_trace(errors, uniforms=unused, **shared, **options))
     assert [step.errors for step in trace] == errors
@@ -82,7 +81,7 @@ def test_every_variable_is_the_papers_rounded_up(pub, run, delta, restarts, step
         draw_rank=lambda _: next(ranks),
         **shared,
     )
-    assert_same_trace(trace, expected, close_early=close_early)
+    assert_same_trace(trace, expected)
 
 
 @checks("uniform_weight", PROPERTY_TESTED)
@@ -91,7 +90,13 @@ def test_the_uniform_q_charges_one_over_l_bar(run, delta):
     (n, n_test, errors, _), pub = run, get_pub("gat-wor")
     options = {"n": n, "n_test": n_test, "delta": delta}
     trace = list(uniform_trace(errors, pub=pub, **options))
-    assert [(step.errors, step.rank) for step in trace] == [(count, None) for count in errors]
-    # The comparison expects a rank wherever there is an l̄.
-    ranked = [step if step.is_final else replace(step, rank=1) for step in trace]
-    assert_same_trace(ranked, uniform_procedure(errors, pub=TWINS[pub.name], **options))
+    assert [step.errors for step in trace] == errors
+    expected, is_open = uniform_procedure(errors, pub=TWINS[pub.name], **options), True
+    for step in trace:
+        if is_open:
+            truth = next(expected)
+            assert_rounded_up(step.log_inv_delta, truth.log_inv_delta)
+            assert_rounded_up(step.risk_bound, truth.risk_bound)
+            is_open = not truth.closes
+        else:
+            assert (step.log_inv_delta, step.risk_bound) == (None, 1)

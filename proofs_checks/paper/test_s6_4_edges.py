@@ -10,9 +10,9 @@ import pytest
 from sympy import Rational
 
 from microchoice import InputError, get_pub
-from microchoice.bounds.ledger import Ledger, checked_weights, follow, kept_step
+from microchoice.bounds.ledger import Ledger, checked_weights
 from microchoice.bounds.lift import GhostSampling
-from microchoice.bounds.paths import require_keep
+from microchoice.bounds.paths import output, require_keep
 from microchoice.bounds.procedure import PrecedenceStep
 from microchoice.bounds.ranks import geometric_rank
 from microchoice_theory.paper.s5_lift import RISK_BOUND
@@ -41,15 +41,15 @@ def test_the_first_count_of_zero_is_the_last_to_be_bounded():
         assert [line.is_final for line in lines] == [j >= last for j in range(3)]
         assert lines[last].risk_bound < 1
         assert lines[last + 1 :] == [closed(count) for count in errors[last + 1 :]]
-        assert (follow(lines, "best"), follow(lines, "last")) == (tuple(lines[: last + 1]), tuple(lines))
+        assert trace(errors, keep="best") == lines[: last + 1]
 
 
 @checks("step_stop", ENUMERATED)
 def test_the_best_iterate_has_the_least_bound_then_the_fewest_errors_then_comes_first():
     for pairs in product(product([0.25, 1.0], [3, 7]), repeat=3):
         lines = [SimpleNamespace(risk_bound=bound, errors=errors) for bound, errors in pairs]
-        assert kept_step(lines, require_keep("best")) == pairs.index(min(pairs))
-        assert kept_step(lines, require_keep("last")) == 2
+        assert output(lines, require_keep("best")).step == pairs.index(min(pairs))
+        assert output(lines, require_keep("last")).step == 2
 
 
 @checks("step_stop", EXAMPLES)
@@ -57,7 +57,6 @@ def test_the_ledger_closes_only_when_no_count_could_get_a_bound():
     """With 1/n′ = 1/500, a gap of 0.997 leaves room at m = 0, and one of 0.999 leaves none."""
     assert [line.is_final for line in trace([9, 9, 0], pub=Fixed(0.997))] == [False, False, True]
     assert trace([9, 9, 0], pub=Fixed(0.999))[1:] == [closed(9), closed(0)]
-    assert not trace([9, 9, 0], pub=Fixed(0.999), held_open=True)[1].is_final
 
 
 @checks("step_alternatives", EXAMPLES)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property, partial
-from itertools import pairwise
+from itertools import count, pairwise
 from random import Random
 
 import pytest
@@ -20,7 +20,6 @@ from microchoice_theory.worlds.perceptron import World, random_world
 from proofs_checks.support.accounting import precedence_trace
 from proofs_checks.support.marks import checks
 
-production_trace = precedence_trace
 
 
 def by_method(evidence, paper, exact):
@@ -167,7 +166,9 @@ LONG = {"max_points": 12, "max_steps": 7}
 
 @cache
 def _run(seed, max_points, max_steps):
-    world = random_world(seed, max_points=max_points)
+    """With n′ = 1 no bound is below 1, so the ledger closes at once and there is nothing to check."""
+    worlds = (random_world(seed + 10**6 * attempt, max_points=max_points) for attempt in count())
+    world = next(world for world in worlds if world.n_test > 1)
     return world, world.run(max_steps)
 
 

@@ -125,7 +125,7 @@ def assert_least_admitted(pub, *, errors, n, searched=SEARCH_TOLERANCE, **others
     assert not TWINS[pub.name].admits(Fraction(gap) - slack, **case), f"{gap!r} is too high at {case}"
 
 
-def assert_same_trace(trace, expected, *, close_early=True):
+def assert_same_trace(trace, expected):
     """Compare every variable of a production trace, but for the rank's value, with the theory's steps.
 
     ``expected`` is read only while the ledger is open.
@@ -137,7 +137,7 @@ def assert_same_trace(trace, expected, *, close_early=True):
             assert step.errors == truth.errors
             assert_rounded_up(step.log_inv_delta, truth.log_inv_delta)
             assert_rounded_up(step.risk_bound, truth.risk_bound)
-            is_open = not (close_early and truth.closes)
+            is_open = not truth.closes
         else:
             assert (step.log_inv_delta, step.risk_bound) == (None, 1)
         if is_open and j < len(trace) - 1:

@@ -41,7 +41,7 @@ class Production:
     def line(self, errors, ranks):
         uniforms = [self.uniform(errors[: j + 1], ranks[:j], rank) for j, rank in enumerate(ranks)]
         trace = production_trace([*errors, 0], uniforms=iter([*uniforms, Fraction(1)]), **self.options)
-        return [next(trace) for _ in errors][-1]
+        return trace[-2]
 
     def uniform(self, errors, ranks, rank):
         if self.line(errors, ranks).is_final:
