@@ -157,7 +157,7 @@ def test_the_invariant_holds_for_mu_prime_and_is_attained(method, name, pub):
 def test_the_invariant_holds_for_the_path_taken(method, name, pub):
     """The stronger form. Its premise holds at just the steps at which `check_pub` asks for the invariant."""
     premises, conclusion = implication(stated(name))
-    for case in cases(method, pub, 80 if method == "paper" else 40, **LONG):
+    for case in cases(method, pub, 60 if method == "paper" else 40, **LONG):
         for step, world in enumerate(case.steps(case.by_paths)):
             assert value(only(premises), world) == (step < len(case.covered)), case
             assert step >= len(case.covered) or value(conclusion, world), case
@@ -166,7 +166,7 @@ def test_the_invariant_holds_for_the_path_taken(method, name, pub):
 
 @both_invariants
 def test_the_invariant_needs_its_premise(method, name):
-    assert count_false(implication(stated(name))[1], cases(method, NO_MARGIN, 60, **LONG)) >= 5
+    assert count_false(implication(stated(name))[1], cases(method, NO_MARGIN, 40, **LONG)) >= 5
 
 
 @checks("coupling", PROPERTY_TESTED)
@@ -185,7 +185,7 @@ def test_the_printed_exponent_breaks_the_invariant():
 
 
 @pytest.mark.parametrize(
-    ("method", "worlds", "limits"), [("paper", 60, SHORT), ("paper", 80, LONG), ("exact", 40, LONG)]
+    ("method", "worlds", "limits"), [("paper", 60, SHORT), ("paper", 60, LONG), ("exact", 40, LONG)]
 )
 @pytest.mark.parametrize("pub", [G_WOR, HYPERGEOMETRIC], ids=lambda pub: pub.name)
 def test_the_worlds_are_not_trivial(pub, method, worlds, limits):

@@ -142,7 +142,7 @@ def test_a_term_is_at_most_the_largest_which_is_at_most_the_sum():
 @checks("induction_ranks", PREMISE)
 @checks("induction_weights", PREMISE)
 @checks("induction_level", PREMISE)
-@checks("induction_step", PROVED)
+@checks("induction_step", STEP_PROVED)
 @by_method(PREMISE, "induction_alternatives", "exact_alternatives")
 def test_the_lines_give_the_step(method, name):
     lines = map(in_a_run, (name, "induction_ranks", "induction_weights", "induction_level"))

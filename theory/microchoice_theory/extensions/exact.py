@@ -9,13 +9,12 @@ from itertools import count
 from sympy import And, Eq, Implies, Min, floor
 
 from microchoice_theory.claim import Claim
-from microchoice_theory.extensions.hypergeometric import TEST_GAP, K
 from microchoice_theory.formula import Formula
-from microchoice_theory.notation import G, ell, ell_bar, m, n, n_test
+from microchoice_theory.notation import ell, ell_bar, m, n, n_test
 from microchoice_theory.paper import s7_theorem_1 as proof
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_precedence import RANK_TAIL
-from microchoice_theory.paper.s6_procedure import ALTERNATIVES_BOUND, Step, procedure
+from microchoice_theory.paper.s6_procedure import Step, procedure
 from microchoice_theory.paper.s7_theorem_1 import G_WOR, c_i, i, l_i, level, m_i, size_bound
 from microchoice_theory.precision import NOISE, Number
 from microchoice_theory.twins import Twin
@@ -26,9 +25,6 @@ INTEGER_BOUND = Formula(
     expression=Min(floor(ell), m + n_test),
     assumptions=("The argument is the real l̄ of §6.4, which is at least m.",),
 )
-
-IS_THE_COUNT = Eq(ALTERNATIVES_BOUND.expression.subs(G, TEST_GAP.expression), K, evaluate=False)
-"""With the hypergeometric PUB, l̄ is that PUB's K."""
 
 _exact = partial(Claim, kind="extension", place="docs/extensions.md, Method exact")
 _TRACE = "microchoice.accounting.precedence:precedence_trace"

@@ -25,7 +25,7 @@ Tail: TypeAlias = Callable[[int, Fraction, int], Fraction]
 """Given m, l̄ and r: P(R > r)."""
 _Weighted: TypeAlias = list[tuple[Points, Fraction]]
 
-_ZERO = Fraction(0)
+_ZERO, _ONE = Fraction(0), Fraction(1)
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ def _outputs(
         for wrong, (total, moves) in _by_errors(weighted, a).items():
             errors, rate, further = (*earlier, wrong), risk(a, wrong), {}
             for ranks, chance in reached.items():
-                holds, stays = accounting.risk_bound(errors, ranks) >= min(1, rate + margin), Fraction(1)
+                holds, stays = accounting.risk_bound(errors, ranks) >= min(_ONE, rate + margin), _ONE
                 for rank in count(1) if holds and wrong and len(ranks) < max_steps else ():
                     if accounting.risk_bound((*errors, 0), (*ranks, rank)) == 1:
                         break
@@ -146,7 +146,7 @@ def _outputs(
             for point, movers in moves.items() if further else ():
                 onward(movers, tuple(u + v for u, v in zip(a, point, strict=True)), errors, further)
 
-    onward(samples, (0,) * len(samples[0][0][0]), (), {(): Fraction(1)})
+    onward(samples, (0,) * len(samples[0][0][0]), (), {(): _ONE})
     return {output: chance for output, chance in found.items() if chance}
 
 
