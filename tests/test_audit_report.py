@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import textwrap
 from pathlib import Path
 
 import pytest
@@ -11,13 +10,12 @@ from sympy import And, Eq, Implies, Sum, log, sqrt
 
 from microchoice_theory.claim import Claim, Evidence
 from microchoice_theory.claims import CLAIMS, MAIN_RESULTS, REMARKS
-from microchoice_theory.notation import G_c, L, c, classifiers, delta, delta_o, j, m, mu, n, n_test
+from microchoice_theory.notation import G_c, L, c, classifiers, delta, delta_o, j, m, mu, n, n_test, t, t_next
 from microchoice_theory.terms import P_z, SumOver, named, primitive
 from proofs_checks.report.formulas import Typesetter, abbreviations
 from proofs_checks.report.graph import WIDTH, arrows, box_width, positions
-from proofs_checks.report.links import linked_source
 from proofs_checks.report.outcomes import Check, Finding, Run
-from proofs_checks.report.sources import arithmetic
+from proofs_checks.report.sources import arithmetic, opening
 from proofs_checks.report.table import one_screen
 from proofs_checks.report.tex import tex
 
@@ -109,6 +107,14 @@ def test_an_unchecked_claim_or_a_dead_link_fails_the_run(audit, fault):
     assert audit(**fault).ret == 1
 
 
+def test_a_claim_fails_if_only_the_checks_of_another_read_it(audit):
+    result = audit("-n", "1", body="pass")
+    assert result.ret == 1
+    result.stdout.fnmatch_lines(
+        ["FAILED second: no check * read its statement", "2 claims: 1 passed, 1 failed."]
+    )
+
+
 def finding(*checks, expected=None, **fields):
     """A finding whose checks, each a grade and the formulas that it read, all passed."""
     found = Finding(Claim(id="x", title="", place="", code=(), statement=n > 1, **fields), expected=expected)
@@ -124,6 +130,15 @@ def test_a_proof_counts_only_if_it_read_the_statement():
 
 def test_a_premise_and_a_citation_are_no_evidence_by_themselves():
     assert finding([Evidence.PREMISE, "statement"], source="A book").evidence == []
+
+
+def test_once_all_its_checks_have_run_each_formula_of_a_claim_must_have_been_read():
+    blind, premise = [Evidence.EXAMPLES], [Evidence.PREMISE, "statement"]
+    assert finding(blind, expected=2).status == "passed"
+    assert finding(blind, premise, expected=2).status == "failed"
+    assert finding(premise, expected=1).status == "failed"
+    assert finding([Evidence.PROVED, "statement"], expected=1, printed=n > 2).status == "failed"
+    assert finding([Evidence.PROVED, "statement", "printed"], expected=1, printed=n > 2).status == "passed"
 
 
 @pytest.mark.parametrize("outcome", ["passed", "failed"])
@@ -153,6 +168,8 @@ def test_every_real_formula_can_be_set_and_no_name_in_it_has_two_meanings():
         (sqrt(log(1 / delta) / (2 * n)), r"\sqrt{\dfrac{\log(1/\delta)}{2n}}"),
         (sqrt(2 * L / n), r"\sqrt{\dfrac{2L}{n}}"),
         ((n + n_test) / n * sqrt(L / 2), r"\dfrac{n+n'}{n}\sqrt{L/2}"),
+        (t_next / t * delta_o / 2, r"\dfrac{t_{j+1}}{t_j}\delta_{o}/2"),
+        (4 * (n + n_test) * m, r"4m(n+n')"),
         (1 - m / n - L, r"1-L-\dfrac{m}{n}"),
         ((1 - delta) ** (m / (2 * n)), r"{(1-\delta)}^{m/(2n)}"),
         (P_z(m >= 1, m <= n), r"\mathbf{P}_{\mathbf{z}}(m\geq1\midm\leqn)"),
@@ -178,6 +195,7 @@ def test_a_chain_reads_in_order_and_an_abbreviation_is_spelled_out():
     assert reading(Implies(x >= 0, And(b <= a, Eq(z, d), d <= b))) == (
         r"if x \geq 0 then z = d \leq b \leq a where z = a + 1"
     )
+    assert reading(And(x >= b, a <= b, x <= d)) == r"a \leq b \leq x \leq d"
 
 
 def test_code_opens_at_its_arithmetic():
@@ -186,7 +204,7 @@ def test_code_opens_at_its_arithmetic():
     )
     assert arithmetic(source) == "return 2 * x"
     for link in {link for entry in CLAIMS + REMARKS for link in entry.code}:
-        assert not arithmetic(textwrap.dedent(linked_source(link))).startswith(("class ", "@", '"""')), link
+        assert not opening(link).startswith(("class ", "@", '"""')), link
 
 
 def test_the_graph_fits_its_width():

@@ -1,13 +1,14 @@
 """A statement laid out over lines, and set as SVG, which needs no script, no network and no font."""
 
 from html import escape
+from itertools import permutations
 
 import sympy
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
-from microchoice_theory.terms import Exists, ForAll, Named, unfolded
+from microchoice_theory.terms import Average, Exists, ForAll, Named, unfolded
 from proofs_checks.report.tex import SIGNS, tex
 
 FONT = FontProperties(size=text_to_path.FONT_SCALE, math_fontfamily="cm")
@@ -58,6 +59,7 @@ class Typesetter:
         return [("and" if place else word, block) for place, block in enumerate(blocks)]
 
     def _chain(self, lines):
+        lines = upright(lines)
         start, steps = tex(lines[0].lhs), [f"{SIGNS[line.rel_op]} {tex(line.rhs)}" for line in lines]
         if len(steps) == 1 or len("".join(steps)) <= SHORT_CHAIN:
             return self._line(start, *steps)
@@ -111,41 +113,76 @@ def _rows(rows):
 
 
 def abbreviations(statement):
-    """Each named term, before those that its definition uses."""
-    found = [part for part in sympy.postorder_traversal(statement) if isinstance(part, Named)]
-    return list(dict.fromkeys(found))[::-1]
+    """The named terms in the order in which they are met, but each before those that its definition uses."""
+    waiting = list(dict.fromkeys(p for p in sympy.preorder_traversal(statement) if isinstance(p, Named)))
+    ordered, text = [], tex(statement)
+    while waiting:
+        ready = [name for name in waiting if not any(other.args[0].has(name) for other in waiting)]
+        ordered.append(min(ready, key=lambda name: text.find(name.tex)))
+        waiting.remove(ordered[-1])
+        text += tex(ordered[-1].args[0])
+    return ordered
+
+
+def turned(lines):
+    """The same chain, read from its other end."""
+    return [line.reversed for line in reversed(lines)]
+
+
+def upright(lines):
+    """Python may turn P(…) ≤ δ into δ ≥ P(…). The probability is put back in front."""
+    return (
+        turned(lines)
+        if lines[-1].rhs.has(Average) and not lines[0].lhs.has(Average) and _falls(lines)
+        else lines
+    )
+
+
+def _falls(lines):
+    return any(line.rel_op[0] == ">" for line in lines)
 
 
 def chains(parts):
     """Group the parts so that in each group a relation starts where the one before it ends."""
     groups = [[part] for part in parts]
-    while link := next(((a, b) for a in groups for b in groups if a is not b and _continues(a, b)), None):
-        groups.remove(link[1])
-        link[0].extend(link[1])
+    while link := next(_links(groups), None):
+        first, second, joined = link
+        groups[groups.index(first)] = joined
+        groups.remove(second)
     return groups
+
+
+def _links(groups):
+    """The pairs of groups that join. Those that join as they stand come first, then those with a ≥ to turn."""
+    pairs = [(a, b) for a, b in permutations(groups, 2) if all(line.is_Relational for line in a + b)]
+    yield from ((a, b, a + b) for a, b in pairs if _continues(a, b))
+    for a, b in pairs:
+        first, second = (turned(lines) if _falls(lines) else lines for lines in (a, b))
+        if _continues(first, second):
+            yield a, b, first + second
 
 
 def _continues(first, second):
     """A chain runs one way. Two relations that only share a number, or a defined symbol, are not one."""
-    if not all(line.is_Relational for line in first + second):
-        return False
     joint, signs = first[-1].rhs, {line.rel_op[0] for line in first + second} - {"="}
-    defines = isinstance(second[0], sympy.Eq) and joint.is_Symbol
-    return (
-        unfolded(joint) == unfolded(second[0].lhs)
-        and signs in (set(), {"<"}, {">"})
-        and not (joint.is_number or defines)
-    )
+    if joint.is_number or (isinstance(second[0], sympy.Eq) and joint.is_Symbol):
+        return False
+    return unfolded(joint) == unfolded(second[0].lhs) and signs in (set(), {"<"}, {">"})
 
 
 def in_reading_order(groups):
     """sympy forgets the order of a conjunction. A part comes after those that define or conclude what it uses."""
-    waiting, ordered = sorted(groups, key=lambda group: isinstance(group[0], sympy.Implies)), []
+    waiting, ordered = sorted(groups, key=_rank), []
     while waiting:
         ready = (b for b in waiting if not any(a is not b and _leads_to(a[0], b) for a in waiting))
         ordered.append(next(ready, waiting[0]))
         waiting.remove(ordered[-1])
     return ordered
+
+
+def _rank(group):
+    """Where nothing else decides, a probability comes first and an implication last."""
+    return group[0].has(sympy.Implies), not group[0].has(Average)
 
 
 def _leads_to(part, group):

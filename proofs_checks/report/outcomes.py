@@ -51,20 +51,37 @@ class Finding:
         return isinstance(self.entry, Claim)
 
     @property
+    def _own(self):
+        """To take a statement as a premise is not to check that it is true."""
+        return [check for check in self.checks.values() if check.grades != {Evidence.PREMISE}]
+
+    @property
     def fault(self):
         """Why the entry fails, or "" if it does not."""
         if failed := self.having("failed"):
             return ", ".join(dict.fromkeys(check.function.rpartition("::")[2] for check in failed))
         if not self.is_claim or not self.checks:
             return ""
-        if not self.having("passed"):
-            return "every check was skipped"
+        if self._own and all(check.outcome == "skipped" for check in self._own):
+            return "every check of its own was skipped"
+        return self._unchecked() if len(self.checks) == self.expected else ""
+
+    def _unchecked(self):
+        read = {name for check in self._own if check.outcome == "passed" for name in check.read}
+        if not self._own:
+            return "it is only ever taken as a premise"
+        if "statement" not in read:
+            return "no check of its own read its statement"
+        if self.entry.printed is not None and "printed" not in read:
+            return "no check of its own read its printed form"
         return ""
 
     @property
     def status(self):
         if self.fault:
             return "failed"
+        if self.checks and not self._own and self.is_claim:
+            return "not run"
         return next((outcome for outcome in ("passed", "skipped") if self.having(outcome)), "not run")
 
     @property

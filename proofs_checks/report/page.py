@@ -15,15 +15,18 @@ from microchoice_theory.claim import Evidence
 from proofs_checks.report.formulas import Typesetter
 from proofs_checks.report.graph import graph
 from proofs_checks.report.links import linked_source
-from proofs_checks.report.sources import arithmetic, check_source
+from proofs_checks.report.sources import check_source, opening
 from proofs_checks.report.table import CAVEAT, HEADINGS, tally
 
 TITLE = "Audit of Gat (2003) against microchoice"
 GUIDE = (
-    "Each formula is printed from the statement that its checks read in this run. The notation is the paper's, "
-    "and log is the natural logarithm. The code, and some formulas, carry L = log(1/δ) in place of δ."
+    "Each formula is printed from the claim's own statement, the one that its checks read. "
+    "The notation is the paper's, and log is the natural logarithm. "
+    "The code, and some formulas, carry L&nbsp;=&nbsp;log(1/δ) in place of δ."
 )
 SUBSCRIPT = re.compile(r"(?<![A-Za-z_/`])([^\W\d_][\u0304′]?)_(\{[^{}]*\}|[^\W_]+\u0304?(?!\w))")
+NAMES = ("PUB", "PUBs", "IID", "WOR", "KL", "Lemma", "Theorem", "Corollary", "Serfling", "Uhlmann")
+CAPITALS = {name.lower(): name for name in NAMES}
 LEXER, FORMATTER = PythonLexer(), HtmlFormatter()
 
 
@@ -89,11 +92,12 @@ def article(finding, setter, root):
         tests[check.function].append(check)
     return (
         f'<article id="{entry.id}"><h3>{prose(entry.place)}: {prose(entry.title)}</h3>'
-        f"<p><code>{entry.id}</code> · {'' if finding.is_claim else 'a remark, not counted · '}{result(finding)}</p>"
+        f"<p><code>{entry.id}</code> · {'' if finding.is_claim else 'a remark, not counted '}{result(finding)}</p>"
         f'<div class="sides"><div>{what_it_says(finding, setter)}'
         + "".join(f"<p><b>{name}:</b> {text}</p>" for name, text in facts.items() if text)
         + f"</div><div>{''.join(code_pane(code, shown=i < 2) for i, code in enumerate(entry.code))}</div></div>"
-        + "".join(check_pane(cases, finding.is_claim, root) for _, cases in sorted(tests.items()))
+        + "<b>Checks</b>" * bool(tests)
+        + "".join(check_pane(cases, finding.is_claim, root) for cases in sorted(tests.values(), key=by_grade))
         + "</article>"
     )
 
@@ -117,7 +121,12 @@ def code_pane(code, *, shown):
     except (ImportError, AttributeError):
         return folded(summary, '<p class="alarm">This code is gone.</p>', shown=True)
     whole = folded("<small>The whole source</small>", coloured(source))
-    return folded(summary, coloured(arithmetic(source)) + whole, shown=shown, kind="code")
+    return folded(summary, coloured(opening(code)) + whole, shown=shown, kind="code")
+
+
+def by_grade(cases):
+    """The strongest check first, whatever the order in which they ran."""
+    return min(list(Evidence).index(grade) for grade in cases[0].grades), cases[0].function
 
 
 def check_pane(cases, of_claim, root):
@@ -130,9 +139,10 @@ def check_pane(cases, of_claim, root):
     read = {field for case in cases for field in case.read}
     grades = [grade for grade in Evidence if any(grade in case.grades for case in cases)]
     notes = [grade.value for grade in grades] + ([reading(read, grades)] if of_claim else [])
-    title = name.removeprefix("test_").replace("_", " ")
+    title = " ".join(CAPITALS.get(word, word) for word in name.split("_")[1:])
+    title = re.sub(r"\bg (WOR|IID)", r"G_\1", title)
     summary = (
-        f"{escape(title[:1].upper() + title[1:])} <small>{' · '.join(notes)} · "
+        f"{prose(title[:1].upper() + title[1:])} <small>{' · '.join(notes)} · "
         f'<span class="result {outcome}">{outcome}{count}</span></small>'
     )
     own, drawn_on = check_source(root / file, name)

@@ -27,7 +27,9 @@ def tally(run):
 
 
 def one_screen(run, width):
-    rows = [(f.entry.id, f.entry.place, f.strongest, f.result) for f in run.main_results if f.checks]
+    rows = [
+        (f.entry.id, f.entry.place, f.strongest, f.result) for f in run.main_results if f.status != "not run"
+    ]
     failures = [line if len(line) <= width else f"{line[: width - 1]}…" for line in _failures(run)]
     if len(failures) > FAILURES_ON_A_SCREEN:
         shown = FAILURES_ON_A_SCREEN - 1
@@ -42,7 +44,7 @@ def full_table(run, width):
         rows = [
             (f.entry.id, f.entry.place, ", ".join(f.evidence) if f.is_claim else "(a remark)", f.result)
             for f in run.findings
-            if f.entry.kind == kind and f.checks
+            if f.entry.kind == kind and f.status != "not run"
         ]
         if rows:
             lines += [heading, *_table(("claim", "place", "evidence", "result"), rows, width, wrap=True)]

@@ -20,7 +20,7 @@ CONNECTIVES = {
 }
 OPERATORS = (terms.Binder, sympy.Sum, sympy.Product, sympy.Limit, sympy.Integral, sympy.Derivative)
 """Each reaches as far to its right as the product in which it stands."""
-TALL = re.compile(r"\\(dfrac|frac|genfrac|binom|sum|prod|bigcup|int|left)(?![a-z])")
+TALL = re.compile(r"\\(dfrac|frac|genfrac|binom|sum|prod|bigcup|int|left)(?![a-z])|\\(sup|max|min|lim)_")
 
 
 def tex(term):
@@ -44,6 +44,8 @@ class Printer(LatexPrinter):
             return term.tex
         if isinstance(term, terms.Average):
             return term.tex + bracketed(r"\ \mid\ ".join(map(self._print, term.args)))
+        if isinstance(term, terms.Size):
+            return self._print_Abs(term)
         if isinstance(term, terms.Binder):
             return self._binder(term)
         if isinstance(term, sympy.Function) and hasattr(term, "tex"):
@@ -66,7 +68,12 @@ class Printer(LatexPrinter):
             text = FLAT._print(part)
             return f"{{{text if enclosed or _is_closed(part) else bracketed(text)}}}"
 
-        return re.sub(r"#(\d)", argument, term.tex)
+        text = re.sub(r"#(\d)", argument, term.tex)
+        opening = re.fullmatch(r"([^()]*)\([^()]*(?<!right)\)", term.tex)
+        if opening and TALL.search(text):
+            start = len(re.sub(r"#(\d)", argument, opening[1]))
+            return text[:start] + bracketed(text[start + 1 : -1])
+        return text
 
     def _binder(self, term):
         body, variable, domain = term.args
@@ -75,6 +82,12 @@ class Printer(LatexPrinter):
             return bracketed(rf"{member} : {self._print(body)}", r"\{", r"\}")
         if isinstance(term, terms.Exists | terms.ForAll):
             return rf"{term.tex}\, {member} :\ {self._print(body)}"
+        if isinstance(domain, terms.Where) and domain.args[1] == variable:
+            if body == variable and isinstance(term, terms.MinOver | terms.MaxOver):
+                return rf"{term.tex}\, {self._print(domain)}"
+            member = (
+                rf"{FLAT._print(variable)} \in {FLAT._print(domain.args[2])} :\ {FLAT._print(domain.args[0])}"
+            )
         if isinstance(domain, terms.Span) and isinstance(term, terms.SumOver | terms.Union):
             return self._indexed(term.tex, body, [(variable, *domain.args)])
         return rf"{term.tex}_{{{member}}}\, {self._operand(body)}"
@@ -175,12 +188,26 @@ class Printer(LatexPrinter):
         number, root, factors = _gather_roots(number, factors)
         above, below = _above_and_below(abs(number), factors)
         sign = "-" if number < 0 else ""
-        last = [factor for factor in above if isinstance(factor, OPERATORS)] if below else []
+        last = [factor for factor in above if self._stands_after(factor, below)]
+        pair = [(a, b) for a in above for b in below if _stem(a) == _stem(b)]
+        if len(pair) == 1 and len(above) > 1 and not (self.flat or root):  # As in (t_{j+1}/t_j)·δ·q.
+            ((upper, lower),) = pair
+            above.remove(upper)
+            below.remove(lower)
+            return rf"{sign}{self._fraction([upper], [lower])}\,{self._fraction(above, below)}"
         above = [factor for factor in above if factor not in last]
         tail = [rf"\sqrt{{{self._fraction(*root)}}}"] if root else []
         tail += [self._product(last)] if last else []
         head = [self._fraction(above, below, followed=bool(tail))] if above or below or not tail else []
         return sign + r"\,".join(head + tail)
+
+    def _stands_after(self, factor, below):
+        """Whether a factor is too tall to stand on top of a fraction."""
+        if not below or isinstance(factor, OPERATORS):
+            return bool(below)
+        text = self._print(factor)
+        tall = r"\dfrac" in text or (factor.is_Add and r"\sqrt" in text)
+        return tall and not self.flat and not TALL.search(self._product(below))
 
     def _fraction(self, above, below, *, followed=False):
         if not below:
@@ -188,8 +215,6 @@ class Printer(LatexPrinter):
         halved = all(f.is_Integer for f in below) and all(map(_is_closed, above)) and not followed
         if not (self.flat or (halved and not TALL.search(self._product(above)))):
             upper, lower = (self._print(s[0]) if len(s) == 1 else self._product(s) for s in (above, below))
-            if r"\sqrt" in upper and any(factor.is_Add for factor in above) and not TALL.search(lower):
-                return rf"\dfrac{{1}}{{{lower}}}\,{self._product(above, followed=followed)}"
             return rf"\dfrac{{{upper}}}{{{lower}}}"
         lower = self._product(below)
         text = f"{self._product(above, followed=True)}/{bracketed(lower) if len(below) > 1 else lower}"
@@ -211,6 +236,12 @@ FLAT = Printer(flat=True)
 def _size(term):
     """How many parts of a term are shown."""
     return 1 if isinstance(term, terms.Named) else 1 + sum(map(_size, term.args))
+
+
+def _stem(term):
+    """The letter of an indexed quantity. Any other term is its own stem."""
+    letter = re.fullmatch(r"(\w)_\{*[\w +]+\}*", FLAT._print(term))
+    return letter[1] if letter else term
 
 
 def _is_closed(term):
@@ -265,19 +296,21 @@ def _gather_roots(number, factors):
 
 
 def _place_in_sum(term):
-    """What is added comes before what is taken away, the short before the long, and 1 or 1/n′ last."""
+    """What is added comes before what is taken away: a square, then the short before the long, then 1 or 1/n′."""
     number, factors = _factors(term)
     constant = not _above_and_below(sympy.S.One, factors)[0]
-    return bool(number < 0), constant, _size(term), FLAT._print(term)
+    square = term.is_Pow and term.exp == 2
+    text = FLAT._print(term)
+    return bool(number < 0), constant, not square, len(re.findall(r"\\[a-zA-Z]+|[\w'+/-]", text)), text
 
 
 def _place_in_product(factor):
-    """As in 4(n + n′)B̄, μ(c)δ and t·∏q."""
+    """As in 4(n + n′)B̄, μ(c)δ, √n·G, p^i(1 − p)^j and t·∏q."""
     text = FLAT._print(factor)
     if factor.is_Symbol and text.startswith(r"\delta"):
-        return 4, text
-    if factor.is_Pow and factor.exp.is_Integer:
+        return 5, text
+    if factor.is_Pow and (factor.exp.is_Integer or factor.base.is_Symbol):
         return _place_in_product(factor.base)
-    ranks = {sympy.Number: 0, sympy.Symbol: 1, sympy.Add: 3, terms.Named: 4, sympy.Pow: 5, sympy.exp: 5}
-    ranks |= {sympy.log: 6, OPERATORS: 7}
+    ranks = {sympy.Number: 0, sympy.Symbol: 1, sympy.Add: 3, terms.Named: 4, sympy.Pow: 6, sympy.exp: 6}
+    ranks |= {sympy.binomial: 0, sympy.log: 7, OPERATORS: 8}
     return next((rank for kind, rank in ranks.items() if isinstance(factor, kind)), 2), text
