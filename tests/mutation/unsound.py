@@ -1,4 +1,4 @@
-"""Named unsound changes to the production code, and false statements. Each must make an assertion in proofs_checks fail."""
+"""Unsound changes to the code, and false statements. Each must make an assertion in proofs_checks fail."""
 
 import multiprocessing
 import sys
