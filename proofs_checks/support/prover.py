@@ -31,10 +31,12 @@ _FOLDS = {
     sympy.Min: lambda a, b: z3.If(a <= b, a, b),
     sympy.Max: lambda a, b: z3.If(a >= b, a, b),
 }
+_NOT_REAL = (sympy.oo, -sympy.oo, sympy.zoo, sympy.nan)
+_ELEMENTARY = (sympy.log, sympy.exp, sympy.Pow, sympy.floor, sympy.ceiling, sympy.Abs)
 
 
 class _Translation:
-    """Real arithmetic, with what the symbols' assumptions say and what the roots and quotients need."""
+    """Real arithmetic, with what the symbols' assumptions say and what roots, quotients and logarithms need."""
 
     def __init__(self):
         self.variables, self.facts, self.needs = {}, [], []
@@ -77,6 +79,10 @@ class _Translation:
             return self.variables.setdefault(term, z3.FreshBool())
         if not isinstance(term, sympy.Expr):
             raise TypeError(f"cannot translate {term}")
+        if isinstance(term, _ELEMENTARY):  # Its value is unknown, but its arguments must have one.
+            arguments = [self(argument) for argument in term.args]
+            if isinstance(term, sympy.log):
+                self.needs.append(arguments[0] > 0)
         return self.variable(term)
 
 
@@ -87,26 +93,45 @@ def _check(*formulas):
     return solver.check()
 
 
+def _cases(goal):
+    """The premises under which each conclusion of a goal is claimed."""
+    if isinstance(goal, sympy.Implies):
+        return [(goal.args[0], *case) for case in _cases(goal.args[1])]
+    if isinstance(goal, sympy.And):
+        return list(dict.fromkeys(case for part in goal.args for case in _cases(part)))
+    return [()]
+
+
 def _verdict(statement, given):
+    statement, given = sympy.sympify(statement), [sympy.sympify(premise) for premise in given]
+    for formula in statement, *given:
+        assert not formula.has(*_NOT_REAL), f"the prover knows only real numbers: {formula}"
     translate = _Translation()
-    premises = [translate(sympy.sympify(premise)) for premise in given]
-    goal = translate(sympy.sympify(statement))
-    consistent = _check(*translate.facts, *premises) == z3.sat
-    assert consistent, "the premises are not known to be consistent, so a proof would be empty"
+    premises, goal = [translate(premise) for premise in given], translate(statement)
+    for case in _cases(statement):
+        own = [translate(premise) for premise in case]
+        consistent = _check(*translate.facts, *premises, *own) == z3.sat
+        assert consistent, "the premises are not known to be consistent, so a proof would be empty"
     return _check(*translate.facts, *premises, z3.Not(z3.And(goal, *translate.needs)))
 
 
 def proved(statement, *given):
     """Whether the statement holds for all real values that the symbols' signs and ``given`` allow.
 
-    Roots and quotients must be defined throughout. Integers are treated as reals, and other functions as
-    unknown numbers: both can lose a proof, but cannot make one.
+    Roots, quotients and logarithms must be defined throughout. Integers are treated as reals, and any other
+    term as an unknown real number, so the caller must know that it has a finite value. An infinity fails the
+    check, and so do premises that z3 finds contradictory, whether they are given or the statement's own.
     """
     return _verdict(statement, given) == z3.unsat
 
 
 def refuted(statement, *given):
-    """Whether z3 finds real values at which the statement fails or is undefined."""
+    """Whether z3 finds real values at which the statement fails or is undefined.
+
+    They need not be a counterexample. z3 may give a fraction to an integer, and any value of the right sign to
+    a term that it cannot read, so a true statement such as exp(x) ≥ 1 + x is "refuted" too. Where there are
+    such terms, this shows only that the statement does not follow by arithmetic from what is given.
+    """
     return _verdict(statement, given) == z3.sat
 
 

@@ -33,7 +33,7 @@ G_z = primitive("G_z", "G_{#1}(#2)", real=True)
 """G_z(z, S) is the PUB for the train-test set z, computed on the training set S."""
 k = Symbol("k", integer=True, nonnegative=True)
 """The steps taken to reach c_L."""
-step_weight = primitive("t_at", "t_{#1}", nonnegative=True)
+step_weight = primitive("t_at", "t_{#1}", positive=True)
 visited = primitive("c_at", "c_{#1}", sort="classifier")
 
 
@@ -61,6 +61,7 @@ _DRAWN = "Outside a supremum, z is the train-test set that was drawn: Z_1, …, 
 _SPLIT = (
     "Under P_z the training set is a uniformly random n of the points of z, and the test set is the rest."
 )
+_G_Z = "G_z is a function of z and the training set alone. It sees the test set only as the rest of z."
 _LIFT = "microchoice.accounting.sampling:GhostSampling.lift"
 _LEVEL = "microchoice.accounting.sampling:GhostSampling.level"
 _RATE = "microchoice.accounting.sampling:GhostSampling.rate_bound"
@@ -115,7 +116,7 @@ ENTRIES = (
         title="Given Σ, the training set is drawn from z without replacement",
         place="§5, Lemma 3, line 4",
         statement=Eq(_of_the_drawn_set, _given_the_set, evaluate=False),
-        assumptions=(_IID, _DRAWN, _SPLIT, "E is over z."),
+        assumptions=(_IID, _DRAWN, _SPLIT, _G_Z, "E is over z."),
         uses=("conditioned_count",),
         code=(_RATE,),
     ),
@@ -133,7 +134,7 @@ ENTRIES = (
         title="From sampling without replacement to IID sampling",
         place="§5, Lemma 3",
         statement=Implies(_each_is_a_pub, _failure <= 2 * delta),
-        assumptions=(_IID, _SPLIT),
+        assumptions=(_IID, _SPLIT, _G_Z),
         uses=(
             *("lemma_3_uhlmann", "lemma_3_supremum", "lemma_3_drawn_set"),
             *("lemma_3_conditioning", "lemma_3_premise"),
@@ -147,8 +148,9 @@ ENTRIES = (
         statement=P_IID(_lifted(_microchoice_gap) < _true_gap) <= 2 * delta,
         assumptions=(
             _IID,
-            "The run visits c_0, …, c_k = c_L. The step weights t sum to at most 1.",
+            "The run visits c_0, …, c_k = c_L. The step weights t are positive, and sum to at most 1.",
             "G_c(ε) is a level-ε PUB without replacement for the fixed classifier c, and falls as ε grows.",
+            "For the given n and n′, G_c(ε) is a function of ε and of c's training errors m alone.",
             "The paper allows any level-δ PUB G_z of L_z. This is its microchoice bound, with the uniform q.",
         ),
         uses=("lemma_3", "finite_bound", "conditioning"),
