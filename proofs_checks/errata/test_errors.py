@@ -11,9 +11,10 @@ from microchoice import certify_perceptron
 from microchoice.framework.choices import geometric_precedence
 from microchoice.framework.measures import best_path_measure, measure
 from microchoice_theory.errata.errors import c_at, c_next, delta_at, i, precedence, q_c, t_at
-from microchoice_theory.notation import G, L, c, delta, delta_o, ell, ell_bar, m, mu_prime, n, n_test
+from microchoice_theory.notation import G, L, c, delta, delta_o, ell_bar, m, mu_prime, n, n_test
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s4_pubs import G_WOR
+from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT
 from microchoice_theory.paper.s6_procedure import ALTERNATIVES_BOUND
 from microchoice_theory.precision import MP, at_least, real
 from microchoice_theory.terms import rewritten, unfolded
@@ -78,27 +79,13 @@ def test_the_perceptron_draws_afresh_at_a_revisited_classifier():
     assert 7 <= sum(weight_after(1, *data, seed) == weight_after(3, *data, seed) for seed in range(40)) <= 33
 
 
-def total_weights():
-    """Small worlds, each with the sum of the weights that the code gives to its alternatives."""
+@checks("erratum_mass", ENUMERATED)
+def test_the_precedence_weights_sum_to_less_than_one():
+    assert sum(geometric_precedence(5, 5)(None, range(2))) == Fraction(3, 4)
     for train, test, size in product(range(1, 6), repeat=3):
-        yield {n: train, n_test: test, ell: size}, sum(geometric_precedence(train, test)(None, range(size)))
-
-
-@checks("erratum_mass", ENUMERATED)
-def test_the_precedence_weights_do_not_sum_to_one():
-    line = printed("erratum_mass")
-    assert values(equation(line), {n: 5, n_test: 5, ell: 2}) == (Fraction(3, 4), 1)
-    for world, total in total_weights():
-        assert not value(line, world)
-        assert values(equation(line), world) == (total, 1)
-
-
-@checks("erratum_mass", ENUMERATED)
-def test_the_precedence_weights_have_the_stated_sum():
-    line = stated("erratum_mass")
-    for world, total in total_weights():
-        assert values(equation(line), world) == (total, total)
-        assert total < 1
+        total = sum(geometric_precedence(train, test)(None, range(size)))
+        assert total == sum(CHOICE_WEIGHT.exactly(n=train, n_test=test, rank=k + 1) for k in range(size))
+        assert total == 1 - Fraction(test, train + test) ** size < 1
 
 
 # §7.1

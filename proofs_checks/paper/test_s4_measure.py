@@ -121,7 +121,7 @@ def test_mu_is_the_codes_on_every_graph_of_three_classifiers():
 def test_mu_prime_is_the_codes_on_every_graph_of_three_classifiers():
     best_path = definition(stated("mu_prime"), mu_prime(c))
     for case in cases():
-        assert max(value(best_path, case), 0) == case[mu_prime][case[c]]
+        assert value(best_path, case) == case[mu_prime][case[c]]
 
 
 @checks("eq_2_total", ENUMERATED)

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from sympy import And, Eq, Expr, Le, Product, Sum, Symbol, log, sqrt
+from sympy import And, Eq, Expr, Le, Product, Symbol, log, sqrt
 
 from microchoice_theory.claim import Claim, Entry, Remark
-from microchoice_theory.notation import c, delta, delta_o, ell, ell_bar, j, m, mu_prime, n, n_test, r
-from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT
+from microchoice_theory.notation import c, delta, delta_o, ell_bar, j, m, mu_prime, n, n_test
 from microchoice_theory.terms import Classifier, named, primitive, symbol
 
 i = Symbol("i", integer=True, nonnegative=True)
@@ -18,7 +17,6 @@ delta_at = primitive("delta_at", r"\delta_{#1}", positive=True)
 q_c = primitive("q_c", "q_{#1}(#2)", nonnegative=True)
 precedence = primitive("precedence", r"\pi(#1, \omega')(#2)", integer=True, positive=True)
 
-_TOTAL_WEIGHT = Sum(CHOICE_WEIGHT.expression, (r, 1, ell))
 _PATH_WEIGHT = named("w_i", t_at(i) * Product(q_c(c_at(j), c_at(j + 1)), (j, 0, i - 1)))
 _c = named("c", sqrt(2 * log(1 / delta)))
 
@@ -50,16 +48,12 @@ ENTRIES: tuple[Entry, ...] = (
         uses=("eq_1",),
         code=("microchoice.learners.perceptron.path:PerceptronPath",),
     ),
-    _claim(
+    _remark(
         id="erratum_mass",
         title="q_c is a sub-probability",
         place="§4; §6.3; §7.1",
-        printed=Eq(_TOTAL_WEIGHT, 1, evaluate=False),
-        statement=Eq(_TOTAL_WEIGHT, 1 - (n_test / (n + n_test)) ** ell, evaluate=False),
-        assumptions=(
-            "The paper says it in words: q_c is a probability distribution on the l alternatives.",
-            "No harm follows, since Lemma 2 needs only a sub-probability.",
-        ),
+        text="The paper calls q_c a probability distribution on the l alternatives, but its weights sum to "
+        "1 − (n′/(n + n′))^l. No harm follows, since Lemma 2 needs only a sub-probability.",
         witness="n = n′ and two alternatives: the weights sum to 3/4.",
         uses=("choice_weight", "eq_2"),
         code=("microchoice.framework.choices:geometric_precedence",),

@@ -29,7 +29,10 @@ INTEGER_BOUND = Formula(
 _exact = partial(Claim, kind="extension", place="docs/extensions.md, Method exact")
 _TRACE = "microchoice.accounting.precedence:precedence_trace"
 _WRITTEN = "The general case rests on the written proof in docs/extensions.md."
-_METHOD = "l̄_i is the integer one, and R_i is drawn from the rank's own law under it."
+_METHOD = (
+    "The formula is that of §7.1, but the levels δ_i come from another procedure: l̄_i is floored and capped at "
+    "m_i + n′, and R_i is drawn from the rank's own law under it, where §6.4 uses a geometric law."
+)
 
 ENTRIES = (
     _exact(
@@ -57,7 +60,7 @@ ENTRIES = (
     ),
     _exact(
         id="exact_invariant",
-        title="The method never spends more than μ′ allows",
+        title="The invariant still holds with an integer l̄ and the rank's own law",
         statement=proof.INVARIANT,
         assumptions=(_METHOD, proof.ANY_PUB, proof.COUPLED, _WRITTEN),
         uses=("exact_alternatives", "exact_rank", "induction_base", "induction_step"),
@@ -65,11 +68,11 @@ ENTRIES = (
     ),
     _exact(
         id="exact_theorem",
-        title="Theorem 1 holds for this method",
+        title="Theorem 1 still holds with an integer l̄ and the rank's own law",
         statement=proof.THEOREM_1,
         assumptions=(_METHOD, proof.IID, proof.ANY_PUB, proof.ANY_OUTPUT, _WRITTEN),
         uses=("exact_invariant", "theorem_1"),
-        code=("microchoice.certify.perceptron:certify_perceptron", _TRACE),
+        code=(_TRACE, "microchoice.certify.perceptron:certify_perceptron"),
     ),
 )
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cache
 
-from sympy import Eq, Le, Lt, Product, Sum, Symbol, oo
+from sympy import Eq, Le, Lt, Max, Product, Sum, Symbol, oo
 
 from microchoice_theory.claim import Claim
 from microchoice_theory.formula import Formula
@@ -90,9 +90,14 @@ ENTRIES = (
         title="μ′ keeps the largest term of μ",
         place="§7.1",
         statement=Eq(
-            mu_prime(c), MaxOver(t_k(k) * MaxOver(_CHOICES, path, paths(k, c)), k, lengths), evaluate=False
+            mu_prime(c),
+            MaxOver(t_k(k) * Max(0, MaxOver(_CHOICES, path, paths(k, c))), k, lengths),
+            evaluate=False,
         ),
-        assumptions=("A definition. μ′(c) is 0 if no path leads to c.", _PATHS),
+        assumptions=(
+            "A definition. The paper omits the 0, which counts only where no path of k steps leads to c.",
+            _PATHS,
+        ),
         uses=("eq_1", "step_weights"),
         code=(_OVER_PATHS, "microchoice.framework.measures:best_path_measure"),
     ),

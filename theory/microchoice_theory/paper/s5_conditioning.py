@@ -1,10 +1,10 @@
 """§5: given the train-test set, a continuous algorithm has finitely many alternatives."""
 
-from sympy import Eq, Expr, Symbol, binomial
+from sympy import Eq, Expr, Symbol, binomial, latex
 
 from microchoice_theory.claim import Claim
 from microchoice_theory.notation import c, n, n_test, z
-from microchoice_theory.terms import Item, Space, Union, primitive, symbol
+from microchoice_theory.terms import Item, Space, Union, named, primitive, symbol
 
 sigma, permutations = symbol("sigma", r"\sigma", Item), symbol("permutations", r"\mathrm{Sym}(n+n')", Space)
 omega, omegas = symbol("omega", r"\omega'", Item), symbol("omegas", r"\Omega'", Space)
@@ -17,9 +17,15 @@ p = Symbol("p", nonnegative=True)
 K, i = (Symbol(name, integer=True, nonnegative=True) for name in "Ki")
 
 
-def _binomial_mass(size: Expr, count: Expr) -> Expr:
-    return binomial(size, count) * p**count * (1 - p) ** (size - count)
+def _binomial_mass(sample: str, size: Expr, count: Expr) -> Expr:
+    """The chance of so many errors in a sample, under a name that says so."""
+    mass = binomial(size, count) * p**count * (1 - p) ** (size - count)
+    return named(rf"\mathbf{{P}}({latex(count)}\ \mathrm{{errors\ in}}\ {sample})", mass)
 
+
+_in_training = _binomial_mass(r"\mathcal{S}", n, i)
+_in_test = _binomial_mass(r"\mathcal{S}'", n_test, K - i)
+_in_both = _binomial_mass(r"\mathbf{z}", n + n_test, K)
 
 ENTRIES = (
     Claim(
@@ -27,7 +33,7 @@ ENTRIES = (
         title="Given K errors among n + n′ IID points, the number i in training is hypergeometric",
         place="§5",
         statement=Eq(
-            _binomial_mass(n, i) * _binomial_mass(n_test, K - i) / _binomial_mass(n + n_test, K),
+            _in_training * _in_test / _in_both,
             binomial(K, i) * binomial(n + n_test - K, n - i) / binomial(n + n_test, n),
             evaluate=False,
         ),

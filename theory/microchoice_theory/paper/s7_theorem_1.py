@@ -36,19 +36,23 @@ true_rank = primitive("pi", r"\pi_{#1}", integer=True, positive=True)
 """The place of c_{i+1} in the order of precedence at c_i."""
 q_charged = primitive("q", "q_{#1}", positive=True)
 q_true = primitive("q_c", "q_{#1}(#2)", positive=True)
-G_WOR = primitive("G_WOR", r"G_{\mathrm{WOR},#1}(#2)", real=True)
-"""The PUB of a classifier at a level. The paper leaves the classifier to be understood."""
+G_WOR = primitive("G_WOR", r"G_{\mathrm{WOR}}^{n,n'}(#2;\, #1)", real=True)
+"""The PUB at a level, for the training errors of a classifier. The paper leaves the classifier understood."""
 delta_out = symbol("delta_out", r"\delta_{\mathrm{out}}", positive=True)
 reachable = symbol("C_z", r"\mathcal{C}_{\mathbf{z}}", Space)
 
 c_i, c_next = iterate(i), iterate(i + 1)
 m_i = named("m_i", n * R_S(c_i))
 l_i = named("l_i", n * R_S(c_i) + n_test * R_test(c_i))
+_TEX = {c: "c", c_L: "c_L", c_i: "c_i", iterate(j): "c_j"}
 
 
 def ghost_gap(classifier: Expr) -> Expr:
     """The paper's R_{S′−S}."""
-    return R_test(classifier) - R_S(classifier)
+    name = _TEX[classifier]
+    return named(
+        rf"\mathbf{{R}}_{{\mathcal{{S}}'-\mathcal{{S}}}}({name})", R_test(classifier) - R_S(classifier)
+    )
 
 
 def within_pub(classifier: Expr) -> Expr:
@@ -69,14 +73,18 @@ INVARIANT = Implies(
 )
 
 _ghost_fails = ghost_gap(c_L) > G_WOR(c_L, delta_out)
-_output_fails = R_P(c_L) - R_S(c_L) > G_WOR(c_L, delta_out) + 1 / n_test
+_true_gap = named(r"\mathbf{R}_{\mathrm{IID}-\mathcal{S}}(c_L)", R_P(c_L) - R_S(c_L))
+_output_fails = _true_gap > G_WOR(c_L, delta_out) + 1 / n_test
 THEOREM_1 = P_IID(_output_fails) <= delta_o
 
 _TRACE = "microchoice.accounting.precedence:precedence_trace"
 _LEDGER = "microchoice.accounting.ledger:Ledger"
 _SAMPLING = "microchoice.accounting.sampling:GhostSampling"
 
-ANY_PUB = "G_WOR may be any PUB without replacement that does not fall as its level falls."
+ANY_PUB = (
+    "G_WOR(δ; c) may be any PUB without replacement that does not fall as δ falls and, for the given n and n′, "
+    "is a function of δ and of c's training errors m alone."
+)
 COUPLED = "R_i is coupled to π_i, the place of c_{i+1} in the order of precedence at c_i."
 ANY_OUTPUT = "c_L may be any iterate of the run, however chosen, and δ_out is its level."
 IID = "The rows are independent draws from one distribution."
@@ -227,7 +235,11 @@ ENTRIES = (
         place="§7.1, Theorem 1",
         statement=THEOREM_1,
         assumptions=(IID, ANY_PUB, ANY_OUTPUT, _WRITTEN),
-        uses=("theorem_1_given_z", "theorem_1_lift", "step_output"),
-        code=("microchoice.certify.perceptron:certify_perceptron", _TRACE),
+        uses=(
+            *("theorem_1_given_z", "theorem_1_lift", "corollary_1"),
+            *("step_initialization", "step_alternatives", "step_precedence"),
+            *("step_update", "step_stop", "step_output"),
+        ),
+        code=(_TRACE, f"{_SAMPLING}.lift", "microchoice.certify.perceptron:certify_perceptron"),
     ),
 )

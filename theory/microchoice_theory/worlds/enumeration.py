@@ -134,14 +134,16 @@ def _outputs(
     def onward(weighted: _Weighted, a: Vector, earlier: Counts, reached: dict[Counts, Fraction]) -> None:
         """Samples with equal counts share their ranks, so the two parts of a chance are carried apart."""
         for wrong, (total, moves) in _by_errors(weighted, a).items():
-            errors, rate, further = (*earlier, wrong), risk(a, wrong), {}
+            errors, rate = (*earlier, wrong), risk(a, wrong)
+            further: dict[Counts, Fraction] = {}
             for ranks, chance in reached.items():
                 holds, stays = accounting.risk_bound(errors, ranks) >= min(_ONE, rate + margin), _ONE
                 for rank in count(1) if holds and wrong and len(ranks) < max_steps else ():
                     if accounting.risk_bound((*errors, 0), (*ranks, rank)) == 1:
                         break
                     each = law(a, wrong, accounting.alternatives_bound(errors, ranks), rank)
-                    further[(*ranks, rank)], stays = chance * each, stays - each * wrong
+                    further[(*ranks, rank)] = chance * each
+                    stays -= each * wrong
                 found[Output(errors, ranks, rate)] += total * chance * stays
             for point, movers in moves.items() if further else ():
                 onward(movers, tuple(u + v for u, v in zip(a, point, strict=True)), errors, further)

@@ -31,7 +31,7 @@ def path_world(start: Hashable, choices: Choices, t: Sequence[Fraction]) -> dict
     return {
         classifiers: frozenset(choices),
         oo: len(t) - 1,
-        lengths: frozenset(steps for steps in factors if factors[steps]),
+        lengths: frozenset(factors),
         paths: lambda steps, end: frozenset(walk for walk in walks(steps) if walk[-1] == end),
         visited: lambda walk, step: dict(enumerate(walk))[step],
         t_k: lambda steps: factors.get(steps, 0),
