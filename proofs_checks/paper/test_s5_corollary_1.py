@@ -10,10 +10,11 @@ import pytest
 
 from microchoice.framework import ContinuousAlgorithm, certify_continuous, condition
 from microchoice_theory.notation import G_c, S, c_L, delta, z
+from microchoice_theory.paper import s4_measure as s4
 from microchoice_theory.paper.s5_conditioning import M_z
 from microchoice_theory.paper.s5_lift import G_z, k, step_weight, visited
 from microchoice_theory.precision import real
-from microchoice_theory.terms import P_IID, Sup
+from microchoice_theory.terms import P_IID, P, Size, Sup, rewritten
 from microchoice_theory.worlds.evaluator import Law
 from microchoice_theory.worlds.ghosts import GhostWorld, errors, exact_gap
 from proofs_checks.support.events import event
@@ -109,16 +110,28 @@ def stated_bound():
     return inequality(event(failure, P_IID), strict=True)[0]
 
 
+def finite_bound_given_z():
+    """The bound of §4 for the conditioned algorithm, with the uniform q on its alternatives."""
+    bound, _ = inequality(event(inequality(stated("finite_bound"))[0], P), strict=True)
+    leaves = {
+        s4.t_k: step_weight,
+        s4.visited: lambda _, step: visited(step),
+        s4.q_c: lambda state, _: 1 / Size(M_z(z, state)),
+    }
+    return rewritten(bound, lambda part: leaves[part.func](*part.args) if part.func in leaves else part)
+
+
 def lemma_3_for_the_microchoice_bound():
-    """The premise and the conclusion of Lemma 3, with the corollary's choice of G_z."""
-    choice = {G_z(z, S): only(stated_bound().atoms(Sup)).args[0]}
+    """The premise and the conclusion of Lemma 3, with that bound for G_z."""
+    choice = {G_z(z, S): finite_bound_given_z()}
     premises, conclusion = implication(stated("lemma_3"))
     return only(premises).xreplace(choice), conclusion.xreplace(choice)
 
 
 @checks("corollary_1", STEP_PROVED)
 @checks("lemma_3", PREMISE)
-def test_the_corollary_is_lemma_3s_conclusion_for_one_choice_of_pub():
+@checks("finite_bound", PREMISE)
+def test_the_corollary_is_lemma_3s_conclusion_for_the_finite_bound():
     _, conclusion = lemma_3_for_the_microchoice_bound()
     assert inequality(conclusion) == inequality(stated("corollary_1"))
 

@@ -18,7 +18,7 @@ from microchoice_theory.paper.s4_pubs import G_WOR
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT, GEOMETRIC_MASS
 from microchoice_theory.precision import MP
-from microchoice_theory.terms import P
+from microchoice_theory.terms import P, Span
 from microchoice_theory.worlds.evaluator import Law
 from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, checks
 from proofs_checks.support.section_6 import (
@@ -31,7 +31,7 @@ from proofs_checks.support.section_6 import (
     split,
     whole,
 )
-from proofs_checks.support.statements import stated, value
+from proofs_checks.support.statements import only, stated, value
 
 
 def halving(step):
@@ -46,6 +46,15 @@ RUNS = {
 }
 """For each run: its rows, the share of labels flipped, and its options."""
 
+FAR = 10**15
+BY_STEP = (s6.delta_at, s6.a_at, s6.m_at, s6.ell_bar_at, s6.R_at, s6.q_at, s6.i_at, s6.t_at)
+
+
+def postponed(table):
+    """The same entries, `FAR` places later. The first of them fills the places before."""
+    first = min(table)
+    return lambda place: table[max(place - FAR, first)]
+
 
 @dataclass
 class Run:
@@ -54,6 +63,11 @@ class Run:
 
     def at(self, step):
         return self.world | {j: step}
+
+    def late(self, step):
+        """The same step, at the end of a very long run and on the last rows of a very long table."""
+        world = self.world | {s6.i_at: {at: row + FAR for at, row in self.world[s6.i_at].items()}}
+        return world | {leaf: postponed(world[leaf]) for leaf in (*BY_STEP, s6.X, s6.Y)} | {j: step + FAR}
 
     @property
     def updates(self):
@@ -134,6 +148,8 @@ def test_alternatives_set_size():
             assert close(s6.ALTERNATIVES_BOUND(errors=line.errors, gap=gap, **run.sizes), bound)
         for step, line in enumerate(run.certificate.trace):
             assert line.errors == value(count, run.at(step))
+        last_rows = count.xreplace({only(count.atoms(Span)): Span(FAR + 1, FAR + n)})
+        assert line.errors == value(last_rows, run.late(step))
 
 
 @checks("step_precedence", CROSS_CHECKED)
@@ -168,6 +184,7 @@ def test_update():
             world = run.at(step)
             assert value(weights, world) == world[s6.a_at][step + 1]
             assert value(allowed, world)
+            assert value(stated("step_update"), run.late(step))
             rows = range(1, run.certificate.n + 1)
             choices = (world | {s6.i_at: world[s6.i_at] | {step: row}} for row in rows)
             assert sum(value(allowed, choice) for choice in choices) == line.errors
@@ -192,6 +209,17 @@ def test_stop_or_iterate():
         counts = {step: errors[min(step, len(errors) - 1)] for step in met}
         world = run.world | {s6.naturals: frozenset(met), s6.stop_at: met, s6.m_at: counts}
         assert value(last, world) == len(run.certificate.trace) - 1
+        late = {leaf: postponed(world[leaf]) for leaf in (s6.stop_at, s6.m_at)}
+        late[s6.naturals] = frozenset(step + FAR for step in met)
+        assert value(last, world | late) == FAR + len(run.certificate.trace) - 1
+
+
+@checks("step_stop", EXAMPLES)
+def test_a_run_can_stop_before_any_update():
+    (last,) = assignments(stated("step_stop"), s6.last_step)
+    certificate, errors, _, _ = printed_run(np.array([[1], [-1]]), np.array([1, -1]), seed=0, max_steps=0)
+    world = {s6.naturals: frozenset({0}), s6.stop_at: {0: 1}, s6.m_at: dict(enumerate(errors))}
+    assert value(last, world) == certificate.step == 0
 
 
 @checks("step_output", CROSS_CHECKED)
@@ -204,7 +232,7 @@ def test_output():
         world |= {c_L: certificate.weights, s6.delta_out: MP.exp(-kept.log_inv_delta)}
         world[s6.risk_bound] = Fraction(certificate.risk_bound)
         world[s6.gap_bound] = world[s6.risk_bound] - Fraction(certificate.train_errors, certificate.n)
-        assert value(classifier, world) == world[c_L]
+        assert value(classifier, world) == value(classifier, run.late(certificate.step)) == world[c_L]
         assert value(level, world) == world[s6.delta_out]
         unclipped = value(gap, world)
         assert close(world[s6.gap_bound], unclipped) or certificate.risk_bound == 1

@@ -32,12 +32,12 @@ from microchoice_theory.paper.s7_theorem_1 import (
     reachable,
     true_rank,
 )
-from microchoice_theory.terms import P_IID, Exists, ForAll, P, P_z, rewritten
+from microchoice_theory.terms import P_IID, Exists, ForAll, P, P_z, Span, Sup, rewritten
 from proofs_checks.support.coupled_runs import by_method
 from proofs_checks.support.events import event
 from proofs_checks.support.marks import PREMISE, PROVED, STEP_PROVED, checks
 from proofs_checks.support.prover import assert_sharp, proved
-from proofs_checks.support.statements import implication, inequality, only, stated, value
+from proofs_checks.support.statements import implication, inequality, only, stated
 
 
 def instance(statement, values):
@@ -130,6 +130,22 @@ def test_the_union_is_lemma_2_at_half_of_delta():
     assert proved(And(Equivalent(fails, breaks), Eq(given_bound, bound)))
 
 
+@checks("invariant", STEP_PROVED)
+def test_the_invariant_assumes_of_an_iterate_just_what_lemma_2_gives():
+    lemma = instance(stated("lemma_2"), {delta: delta_o / 2})
+    fails, _ = quantified(bounded(lemma, P_z)[0], Exists)
+    each, _ = quantified(only(implication(stated("invariant"))[0]), ForAll)
+    assert proved(Equivalent(each, Not(fails)))
+
+
+@checks("theorem_1", STEP_PROVED)
+def test_the_theorem_has_the_event_and_the_level_of_lemma_3_at_half_of_delta():
+    _, lemma = implication(stated("lemma_3"))
+    lemma = lemma.xreplace({only(lemma.atoms(Sup)): G_WOR(c_L, delta_out), delta: delta_o / 2})
+    (lifted, allowed), (fails, bound) = (bounded(line, P_IID) for line in (lemma, stated("theorem_1")))
+    assert proved(And(Equivalent(fails, lifted), Eq(bound, allowed)))
+
+
 @checks("induction_measures", STEP_PROVED)
 def test_a_term_is_at_most_the_largest_which_is_at_most_the_sum():
     """Given the same of the other paths to c_i."""
@@ -157,8 +173,11 @@ def test_the_base_and_the_step_give_the_invariant(method, name):
     """The hypothesis holds at 0, passes each earlier step by the premise, and leaves no room at i."""
     premises, conclusion = implication(stated(name))
     each, steps = quantified(only(premises), ForAll)
-    assert steps.free_symbols == {i}
-    assert all(value(steps, {i: k}) == set(range(k)) for k in range(5))
+    assert isinstance(steps, Span)
+    first, last = steps.args
+    assert proved(And(Eq(first, 0), Eq(last + 1, i))), (
+        "the induction passes each step from 0 until it is at i"
+    )
     step = stated("induction_step")
     hypothesis = implication(step)[1].xreplace({i: i - 1})
     assert proved(hypothesis.xreplace({i: 0}), in_a_run("induction_base"))

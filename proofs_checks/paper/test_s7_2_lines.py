@@ -9,7 +9,7 @@ from sympy import Dummy, Eq, Implies, Le, Limit, exp, log
 
 from microchoice_theory.notation import G, L, delta_o, ell, m, n, n_test, q, r, t, t_next
 from microchoice_theory.paper.s4_pubs import G_WOR
-from microchoice_theory.paper.s5_lift import step_weight
+from microchoice_theory.paper.s5_lift import LIFTED_GAP, step_weight
 from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT, GEOMETRIC_TAIL
 from microchoice_theory.paper.s6_procedure import ALTERNATIVES_BOUND, FIRST_LEVEL, NEXT_LEVEL
 from microchoice_theory.paper.s7_theorem_2 import C, cap, delta_j, delta_next, delta_out, epsilon
@@ -103,6 +103,8 @@ def test_the_next_level_is_linear_in_the_rank_so_its_mean_is_bounded():
 
 
 @checks("theorem_2_mean_level", STEP_PROVED)
+@checks("eq_3", STEP_PROVED)
+@checks("theorem_2", STEP_PROVED)
 @checks("theorem_2_mean_step", PREMISE)
 def test_the_bound_on_the_mean_level_by_induction_on_the_cap():
     """The step's bound is linear in L and above L, so it passes to means, and covers a run that has stopped."""
@@ -119,6 +121,7 @@ def test_the_bound_on_the_mean_level_by_induction_on_the_cap():
 
 
 @checks("eq_3_markov", STEP_PROVED)
+@checks("eq_3", STEP_PROVED)
 def test_markovs_inequality_holds_outcome_by_outcome():
     """The chance is the mean of an indicator, which is nowhere above the term whose mean is taken."""
     chance, bound = inequality(stated("eq_3_markov"))
@@ -153,6 +156,7 @@ def test_the_scaled_gap_is_bounded_by_the_level():
 
 
 @checks("theorem_2_reduction", STEP_PROVED)
+@checks("theorem_2", STEP_PROVED)
 @checks("theorem_2_scaled_gap", PREMISE)
 def test_a_large_gap_needs_a_small_level():
     premises, conclusion = implication(stated("theorem_2_scaled_gap"))
@@ -178,6 +182,14 @@ def test_theorem_2_is_the_end_of_its_chain():
     assert chance == first
     assert proved(Eq(stated_bound, last, evaluate=False), C > 2)
     assert_vanishes(stated_bound, limit, C, sympy.oo)
+
+
+@checks("theorem_2", STEP_PROVED)
+def test_the_theorem_scales_the_procedures_own_output():
+    chance, _ = inequality(tail_and_limit("theorem_2")[0])
+    _, scaled = inequality(event(chance, P_IID), strict=True)
+    output = LIFTED_GAP.expression.subs(G, G_WOR.expression).subs(n_test, n)
+    assert proved(Eq(with_one_root(scaled), ROOT_N * with_one_root(output), evaluate=False))
 
 
 @checks("theorem_2_limit", PROVED)

@@ -31,14 +31,18 @@ TURNS = {
     terms.MinOver: (terms.MaxOver,),
     terms.SumOver: (terms.MaxOver,),
 }
+CAP, FLOOR = 1000, Rational(1, 10**9)
 ILL_FORMED = (TypeError, ValueError, ZeroDivisionError)
 """What sympy raises when it is asked to build, say, an order between complex numbers."""
 
 
-def mutants(statement):
-    """Each distinct mutant, under a label that says what changed. sympy has already dropped the obvious no-ops."""
+def mutants(statement, *, clipped=False):
+    """Each distinct mutant, under a label that says what changed. sympy has already dropped the obvious no-ops.
+
+    With ``clipped`` come caps and floors, which change nothing in a small world.
+    """
     found, seen = {}, {unfolded(statement)}
-    for label, build in _candidates(statement):
+    for label, build in _candidates(statement, (_changes, _clips) if clipped else (_changes,)):
         try:
             mutant = build()
             meaning = unfolded(mutant)
@@ -51,17 +55,18 @@ def mutants(statement):
     return found
 
 
-def _candidates(statement):
+def _candidates(statement, kinds):
     free = frozenset(statement.free_symbols)
     scope = free | statement.atoms(AppliedUndef)
-    yield from _within(statement, lambda new: new, scope, within="")
+    yield from _within(statement, lambda new: new, scope, kinds, within="")
     # An abbreviation is shown once, so it changes everywhere at once.
     for name in sorted(statement.atoms(Named), key=str):
 
         def put(new, name=name):
             return _swapped(statement, {name: name.func(new)})
 
-        yield from _within(name.args[0], put, scope | name.free_symbols, within=_brief(name), is_slot=True)
+        inner = scope | name.free_symbols
+        yield from _within(name.args[0], put, inner, kinds, within=_brief(name), is_slot=True)
     for a, b in combinations(sorted(free, key=str), 2):
         if sort_of(a) == sort_of(b):
             yield f"swap {a} and {b}", lambda a=a, b=b: _swapped(statement, {a: b, b: a})
@@ -75,14 +80,15 @@ def _swapped(statement, table):
     return statement if arguments == statement.args else rebuilt(statement, *arguments)
 
 
-def _within(term, put, scope, *, within, is_slot=False):
+def _within(term, put, scope, kinds, *, within, is_slot=False):
     """``put`` gives the whole statement with something else in the term's place.
 
     ``scope`` has the leaves that may stand there. A slot is a whole side, argument, limit or exponent.
     """
     place = f" in {within}" if within else ""
-    for what, build in _changes(term, scope, is_slot, turn=len(within)):
-        yield f"{_brief(term)}: {what}{place}", lambda build=build: put(build())
+    for kind in kinds:
+        for what, build in kind(term, scope, is_slot, turn=len(within)):
+            yield f"{_brief(term)}: {what}{place}", lambda build=build: put(build())
     if isinstance(term, Named):
         return
     bound = _bound_by(term)
@@ -95,7 +101,9 @@ def _within(term, put, scope, *, within, is_slot=False):
             inner = scope | bound if index == 0 else scope
             is_slot = not (term.is_Add or term.is_Mul or term.is_Pow) or (term.is_Pow and index == 1)
             where = within if isinstance(term, sympy.Tuple) else _brief(term)
-            yield from _within(part, put_part, inner, within=where, is_slot=is_slot and not part.is_Number)
+            yield from _within(
+                part, put_part, inner, kinds, within=where, is_slot=is_slot and not part.is_Number
+            )
 
 
 def _bound_by(term):
@@ -161,6 +169,13 @@ def _changes(term, scope, is_slot, *, turn):
         yield "halved", lambda: Rational(1, 2) * term
         yield "plus 1", lambda: term + 1
         yield "less 1", lambda: term - 1
+
+
+def _clips(term, _scope, is_slot, **_):
+    if (is_slot or term is sympy.oo) and sort_of(term) == "number" and not isinstance(term, sympy.Tuple):
+        if not isinstance(term, terms.Probability):
+            yield "capped", lambda: Min(term, CAP)
+        yield "floored", lambda: Max(term, FLOOR)
 
 
 class _Brief(StrPrinter):

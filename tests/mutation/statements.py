@@ -62,7 +62,7 @@ def fates(name):
         if (original := getattr(claim, field)) is None:
             continue
         order = sorted(readers[name, field], key=readers[name, field].get)
-        for label, mutant in mutants(original).items():
+        for label, mutant in mutants(original, clipped=name in MAIN_RESULTS).items():
             object.__setattr__(claim, field, mutant)
             found[prefix + label] = _fate(order)
         object.__setattr__(claim, field, original)

@@ -233,6 +233,38 @@ CHANGES += [
     ),
 ]
 
+# These are wrong only beyond the small worlds. Not every module imports Min, Max and Piecewise.
+SYMPY, PROCEDURE = "__import__('sympy')", "paper/s6_procedure.py"
+CHANGES += [
+    falsify("corollary_1", "paying for two steps", LIFT, "(j, 0, k - 1)", "(j, 0, Min(k, 2) - 1)"),
+    falsify(
+        "invariant", "assuming ten steps", THEOREM_1, "Span(0, i - 1)", f"Span(0, {SYMPY}.Min(i - 1, 9))"
+    ),
+    falsify(
+        "finite_bound",
+        "with a floor on the weight",
+        MEASURE,
+        "t_k(k) * _CHOICES * delta",
+        f"{SYMPY}.Max(t_k(k) * _CHOICES, {SYMPY}.Rational(1, 10**6)) * delta",
+    ),
+    falsify("step_alternatives", "counting 256 rows", PROCEDURE, "Span(1, n)", "Span(1, Min(n, 256))"),
+    falsify(
+        "step_output",
+        "without 1/n′ for large n",
+        PROCEDURE,
+        "+ 1 / n_test),",
+        f"+ {SYMPY}.Piecewise((1 / n_test, n <= 1000), (0, True))),",
+    ),
+    falsify(
+        "g_iid",
+        "with a floor on δ",
+        "paper/s4_pubs.py",
+        "p - B_bar) <= delta",
+        "p - B_bar) <= sympy.Max(delta, sympy.Rational(1, 1000))",
+    ),
+    falsify("eq_2", "ending at 8 steps", MEASURE, "(k, 0, oo)", "(k, 0, 8)"),
+]
+
 
 def catcher(copy, change):
     source = (copy / change.package / change.module).read_text(encoding="utf-8")
