@@ -185,7 +185,8 @@ def test_the_lift_adds_to_the_supremum_just_what_uhlmanns_inequality_takes_away(
 @checks("lemma_3", STEP_PROVED)
 def test_the_premise_of_lemma_3_makes_a_pub_of_the_term_under_the_supremum():
     premises, conclusion = implication(stated("lemma_3"))
-    assert isinstance(premise := only(premises), ForAll)
+    premise = only(premises)
+    assert isinstance(premise, ForAll)
     assert_has_the_level_of_a_pub(premise.args[0])
     bound, gap = inequality(event(inequality(premise.args[0])[0], P_z), strict=True)
     assert_equal(bound, only(conclusion.atoms(Sup)).args[0])
