@@ -9,13 +9,12 @@ from itertools import count
 from sympy import And, Eq, Implies, Min, floor
 
 from microchoice_theory.claim import Claim
-from microchoice_theory.extensions.hypergeometric import TEST_GAP, K
 from microchoice_theory.formula import Formula
-from microchoice_theory.notation import G, ell, ell_bar, m, n, n_test
+from microchoice_theory.notation import ell, ell_bar, m, n, n_test
 from microchoice_theory.paper import s7_theorem_1 as proof
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_precedence import RANK_TAIL
-from microchoice_theory.paper.s6_procedure import ALTERNATIVES_BOUND, Step, procedure
+from microchoice_theory.paper.s6_procedure import Step, procedure
 from microchoice_theory.paper.s7_theorem_1 import G_WOR, c_i, i, l_i, level, m_i, size_bound
 from microchoice_theory.precision import NOISE, Number
 from microchoice_theory.twins import Twin
@@ -27,13 +26,13 @@ INTEGER_BOUND = Formula(
     assumptions=("The argument is the real l̄ of §6.4, which is at least m.",),
 )
 
-IS_THE_COUNT = Eq(ALTERNATIVES_BOUND.expression.subs(G, TEST_GAP.expression), K, evaluate=False)
-"""With the hypergeometric PUB, l̄ is that PUB's K."""
-
 _exact = partial(Claim, kind="extension", place="docs/extensions.md, Method exact")
 _TRACE = "microchoice.bounds.procedure:procedure"
 _WRITTEN = "The general case rests on the written proof in docs/extensions.md."
-_METHOD = "l̄_i is the integer one, and R_i is drawn from the rank's own law under it."
+_METHOD = (
+    "The formula is that of §7.1, but the levels δ_i come from another procedure: l̄_i is floored and capped at "
+    "m_i + n′, and R_i is drawn from the rank's own law under it, where §6.4 uses a geometric law."
+)
 
 ENTRIES = (
     _exact(
@@ -61,7 +60,7 @@ ENTRIES = (
     ),
     _exact(
         id="exact_invariant",
-        title="The method never spends more than μ′ allows",
+        title="The invariant still holds with an integer l̄ and the rank's own law",
         statement=proof.INVARIANT,
         assumptions=(_METHOD, proof.ANY_PUB, proof.COUPLED, _WRITTEN),
         uses=("exact_alternatives", "exact_rank", "induction_base", "induction_step"),
@@ -69,11 +68,11 @@ ENTRIES = (
     ),
     _exact(
         id="exact_theorem",
-        title="Theorem 1 holds for this method",
+        title="Theorem 1 still holds with an integer l̄ and the rank's own law",
         statement=proof.THEOREM_1,
         assumptions=(_METHOD, proof.IID, proof.ANY_PUB, proof.ANY_OUTPUT, _WRITTEN),
         uses=("exact_invariant", "theorem_1"),
-        code=("microchoice.models.perceptron.training:certify_perceptron", _TRACE),
+        code=(_TRACE, "microchoice.certify.perceptron:certify_perceptron"),
     ),
 )
 
