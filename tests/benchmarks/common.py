@@ -18,10 +18,16 @@ def mean_ratio(above, below):
     return statistics.geometric_mean(a / b for a, b in zip(above, below, strict=True))
 
 
-def best_times(*calls, repeats=5):
-    """The least time of each call. They take turns, so that a busy moment hits them alike."""
+def times(*calls, repeats=5):
+    """Each call's time in each round. They take turns, so that a busy moment hits them alike."""
     rounds = [[timeit.timeit(call, number=1) for call in calls] for _ in range(repeats)]
-    return [min(times) for times in zip(*rounds, strict=True)]
+    return list(zip(*rounds, strict=True))
+
+
+def time_ratio(above, below):
+    """The median, over the rounds, of one time divided by the other; then the least and the greatest."""
+    ratios = [a / b for a, b in zip(above, below, strict=True)]
+    return f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 def print_table(header, rows):

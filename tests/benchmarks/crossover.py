@@ -10,14 +10,15 @@ from matplotlib.ticker import NullFormatter, PercentFormatter
 
 from microchoice import get_pub
 from microchoice.bounds.ledger import telescoping
+from microchoice.bounds.paths import RecordedPath, Terms
 from microchoice.comparison.rivals import (
     campi_garatti_bound,
     floyd_warmuth_bound,
     uniform_trace,
     vapnik_bound,
 )
+from microchoice.methods import get_method
 from microchoice.numerics.draws import Draws
-from proofs_checks.support.accounting import precedence_trace
 from tests.benchmarks.common import print_table
 
 PICTURE = Path(__file__).parents[2] / "docs" / "crossover.png"
@@ -32,14 +33,25 @@ STYLES = {
 }
 
 
+def paper_bound(errors, seed, *, n, n_test, delta, pub):
+    terms = Terms(
+        delta=Fraction(delta),
+        pub=pub,
+        n_test=n_test,
+        step_weights=telescoping,
+        keep="last",
+        uniforms=Draws(seed).uniforms(),
+    )
+    return get_method("perceptron", "paper").bound(RecordedPath(n, errors), terms).kept.risk_bound
+
+
 def bounds(n):
     """For the last iterate, if every iterate gets a tenth of the rows wrong, and the last none that was used."""
     m = n // ONE_IN
     errors, terms = [m] * (STEPS + 1), {"n": n, "n_test": n, "delta": DELTA, "pub": get_pub("gat-wor")}
-    traces = [list(precedence_trace(errors, uniforms=Draws(seed).uniforms(), **terms)) for seed in SEEDS]
     level = Fraction(DELTA) * telescoping(STEPS)
     return {
-        "paper": statistics.median(trace[-1].risk_bound for trace in traces),
+        "paper": statistics.median(paper_bound(errors, seed, **terms) for seed in SEEDS),
         "Gat (2001)": list(uniform_trace(errors, **terms))[-1].risk_bound,
         "Floyd-Warmuth": floyd_warmuth_bound(n=n, steps=STEPS, used=STEPS, other_errors=m, level=level),
         "Vapnik (VC)": vapnik_bound(errors=m, n=n, dimension=DIMENSION, delta=DELTA),

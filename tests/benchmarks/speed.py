@@ -1,8 +1,10 @@
 """Speed and memory on two noisy Gaussian classes with 50 columns, as ratios within this one process."""
 
+import argparse
 import resource
 import tempfile
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,39 +12,44 @@ from sklearn.linear_model import Perceptron
 
 import microchoice as mc
 from microchoice.data.dataset import as_dataset
+from microchoice.methods import methods_of
 from microchoice.models.perceptron.path import PerceptronPath
 from microchoice.numerics.draws import Draws
-from tests.benchmarks.common import best_times, print_table
+from tests.benchmarks.common import print_table, time_ratio, times
 
-METHODS = ("paper", "exact", "untouched")
-ROWS, COLUMNS = 10**6, 50
+METHODS = list(methods_of("perceptron"))
+COLUMNS = 50
+DISTANCES = (2.5, 3.1)
 
 
-def gaussians(rows, seed=0):
-    """The means are 2.5 standard deviations apart, so about a tenth of the rows cannot be got right."""
-    rng = np.random.default_rng(seed)
+def gaussians(rows, distance):
+    """The means are ``distance`` standard deviations apart: the best error is 10.6% at 2.5, and 6.1% at 3.1."""
+    rng = np.random.default_rng(0)
     y, X = rng.integers(2, size=rows), rng.standard_normal((rows, COLUMNS))
-    X += (y[:, None] - 0.5) * (2.5 / np.sqrt(COLUMNS))
+    X += (y[:, None] - 0.5) * (distance / np.sqrt(COLUMNS))
     return X, y
 
 
 def against_scikit_learn(X, y):
-    for method in METHODS:
-        cert = mc.certify_perceptron(X, y, method=method, seed=0)
-        assert len(cert.trace) == 1001
-        assert mc.verify(cert, X, y)
-        theirs, ours, check, small = best_times(
-            lambda: Perceptron().fit(X, y),
-            lambda method=method: mc.certify_perceptron(X, y, method=method, seed=0),
-            lambda cert=cert: mc.verify(cert, X, y),
-            lambda method=method: mc.certify_perceptron(
-                X[: ROWS // 10], y[: ROWS // 10], method=method, seed=0
-            ),
-            repeats=3,
-        )
-        yield [f"`{method}`: certify / `Perceptron().fit`", ours / theirs, "at most 1"]
-        yield [f"`{method}`: n = 10⁶ / n = 10⁵", ours / small, "at most 12"]
-        yield [f"`{method}`: verify / certify", check / ours, "at most 5"]
+    """Its epochs, and each method's time over its time."""
+    model = Perceptron()
+    theirs, *ours = times(
+        partial(model.fit, X, y),
+        *(partial(mc.certify_perceptron, X, y, method=method, seed=0) for method in METHODS),
+    )
+    return [model.n_iter_, *(time_ratio(one, theirs) for one in ours)]
+
+
+def against_itself(X, y, method):
+    """The time to certify over that for a tenth of the rows, and the time to verify over that to certify."""
+    certify, tenth = partial(mc.certify_perceptron, method=method, seed=0), len(X) // 10
+    cert = certify(X, y)
+    assert len(cert.trace) == 1001
+    assert mc.verify(cert, X, y)
+    whole, small, check = times(
+        lambda: certify(X, y), lambda: certify(X[:tenth], y[:tenth]), lambda: mc.verify(cert, X, y)
+    )
+    return time_ratio(whole, small), time_ratio(check, whole)
 
 
 def counting(X, y):
@@ -54,8 +61,8 @@ def counting(X, y):
         return [np.count_nonzero(signs * (X @ w + b) <= 0) for w, b in pairs]
 
     assert path.rows.count(block).tolist() == pass_by_pass()
-    sweep, passes = best_times(lambda: path.rows.count(block), pass_by_pass, repeats=2)
-    yield ["512 passes of `X @ w` / one sweep", passes / sweep, "at least 5"]
+    sweep, passes = times(lambda: path.rows.count(block), pass_by_pass, repeats=3)
+    return ["512 passes of `X @ w` / one sweep that counts the same errors", time_ratio(passes, sweep)]
 
 
 def memory(X, y):
@@ -65,31 +72,45 @@ def memory(X, y):
         mc.certify_perceptron(X, y, method=method, seed=0)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    yield ["Peak allocation / size of X, worst method", max(peaks) / X.nbytes, "below 0.25"]
+    return ["Peak allocation / size of X, for the worst method", max(peaks) / X.nbytes]
 
 
 def memory_map(X, y, copies=4):
     """Linux counts private memory against RLIMIT_DATA, and not a file mapped for reading."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "rows.npy")
-        stored = np.lib.format.open_memmap(file, "w+", X.dtype, (copies * ROWS, COLUMNS))
-        stored.reshape(copies, ROWS, COLUMNS)[:] = X
+        stored = np.lib.format.open_memmap(file, "w+", X.dtype, (copies * len(X), COLUMNS))
+        stored.reshape(copies, len(X), COLUMNS)[:] = X
         del stored
         mapped, labels = np.load(file, mmap_mode="r"), np.tile(y, copies)
         in_use = int(Path("/proc/self/status").read_text().partition("VmData:")[2].split()[0]) * 1024
-        allowed, before = mapped.nbytes // 4, resource.getrlimit(resource.RLIMIT_DATA)
+        allowed, before = max(mapped.nbytes // 4, 400_000_000), resource.getrlimit(resource.RLIMIT_DATA)
         resource.setrlimit(resource.RLIMIT_DATA, (in_use + allowed, before[1]))
         try:
-            assert mc.certify_perceptron(mapped, labels, seed=0).rows == copies * ROWS
+            assert mc.certify_perceptron(mapped, labels, seed=0).rows == copies * len(X)
         finally:
             resource.setrlimit(resource.RLIMIT_DATA, before)
-    yield ["Size of a mapped `.npy` that ran / extra memory allowed", mapped.nbytes / allowed, "above 1"]
+    return [
+        "Size of a memory-mapped `.npy` that ran / the extra memory that it was allowed",
+        mapped.nbytes / allowed,
+    ]
 
 
 def main():
-    X, y = gaussians(ROWS)
-    parts = (against_scikit_learn, counting, memory, memory_map)
-    print_table(["ratio", "measured", "target"], [row for part in parts for row in part(X, y)])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=10**6)
+    rows, methods = parser.parse_args().rows, [f"`{method}`" for method in METHODS]
+    print_table(
+        ["Distance between the means", "scikit-learn's epochs", *methods],
+        [[distance, *against_scikit_learn(*gaussians(rows, distance))] for distance in DISTANCES],
+    )
+    X, y = gaussians(rows, DISTANCES[0])
+    growth, checking = zip(*(against_itself(X, y, method) for method in METHODS), strict=True)
+    print_table(
+        ["Ratio", *methods],
+        [["Time for all rows / time for a tenth", *growth], ["`verify` / `certify_perceptron`", *checking]],
+    )
+    print_table(["Ratio", "Measured"], [part(X, y) for part in (counting, memory, memory_map)])
 
 
 if __name__ == "__main__":

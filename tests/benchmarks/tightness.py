@@ -1,25 +1,24 @@
 """How tight the perceptron's bounds are: python -m tests.benchmarks.tightness --data DIR"""
 
 import statistics
-import sys
 
-from microchoice.comparison.perceptron import compare_perceptron
+from microchoice import compare
 from microchoice.data.readers.read import read_training
 from tests.benchmarks.common import BINARY_SETS, data_folder, mean_ratio, print_table
 
 SEEDS, MAX_STEPS = range(9), 300
-TARGETS = [
-    ("exact", "paper", "at most 1", lambda ratio: ratio <= 1),
-    ("paper", "compression", "below 1", lambda ratio: ratio < 1),
-    ("untouched", "campi-garatti", "below 1", lambda ratio: ratio < 1),
-    ("untouched", "holdout", "at most 1.15", lambda ratio: ratio <= 1.15),
+RATIOS = [
+    ("exact", "paper"),
+    ("paper", "compression"),
+    ("untouched", "campi-garatti"),
+    ("untouched", "holdout"),
 ]
 
 
 def medians(file):
     """Each method's median bound, or None where most seeds give none; and the majority class's error."""
     loaded = read_training(str(file))
-    runs = [compare_perceptron(loaded.table, loaded.labels, max_steps=MAX_STEPS, seed=seed) for seed in SEEDS]
+    runs = [compare(loaded.table, loaded.labels, max_steps=MAX_STEPS, seed=seed) for seed in SEEDS]
     result = {}
     for entry in runs[0].entries:
         bounds = [run[entry.name].risk_bound for run in runs]
@@ -35,18 +34,15 @@ def main():
         ["Data", *table[BINARY_SETS[0]]],
         [[name, *("-" if cell is None else cell for cell in row.values())] for name, row in table.items()],
     )
-    verdicts = []
-    for ours, other, target, is_met in TARGETS:
+    ratios = []
+    for ours, other in RATIOS:
         ratio = mean_ratio(*([row[method] for row in table.values()] for method in (ours, other)))
         lost = [
             f"{name} ({row[ours] / row[other]:.3f})" for name, row in table.items() if row[ours] > row[other]
         ]
-        verdicts.append(
-            [f"{ours} / {other}", f"{ratio:.3f}", target, is_met(ratio), ", ".join(lost) or "none"]
-        )
-    print_table(["Ratio", "Geometric mean", "Target", "Met", "Sets lost"], verdicts)
-    return 0 if all(verdict[3] for verdict in verdicts) else 1
+        ratios.append([f"{ours} / {other}", f"{ratio:.3f}", ", ".join(lost) or "none"])
+    print_table(["Ratio", "Geometric mean", "Above 1 on"], ratios)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

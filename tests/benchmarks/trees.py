@@ -7,7 +7,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
 from microchoice.comparison.tree import compare_tree
-from tests.benchmarks.common import BINARY_SETS, best_times, data_folder, print_table
+from tests.benchmarks.common import BINARY_SETS, data_folder, print_table, time_ratio, times
 
 SEEDS = range(3)
 ROWS = ("continuous", "binned", "holdout")
@@ -21,15 +21,15 @@ def main():
         runs = [compare_tree(X, y, seed=seed) for seed in SEEDS]
         bounds.append([name, *(statistics.median(run[row].risk_bound for run in runs) for row in ROWS)])
         if name in ("adult", "skin"):
-            speeds += [[name, str(leaves), time_ratio(X, y, leaves)] for leaves in (None, 100)]
+            speeds += [[name, str(leaves), certify_over_fit(X, y, leaves)] for leaves in (None, 100)]
     print_table(["data", *ROWS], bounds)
     print_table(["data", "max_leaf_nodes", "certify / fit"], speeds)
 
 
-def time_ratio(X, y, leaves):
+def certify_over_fit(X, y, leaves):
     tree = DecisionTreeClassifier(max_leaf_nodes=leaves, random_state=0)
-    fit, certify = best_times(lambda: tree.fit(X, y), lambda: mc.certify_fitted_tree(tree, X, y))
-    return certify / fit
+    fit, certify = times(lambda: tree.fit(X, y), lambda: mc.certify_fitted_tree(tree, X, y))
+    return time_ratio(certify, fit)
 
 
 if __name__ == "__main__":
