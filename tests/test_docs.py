@@ -7,11 +7,15 @@
   and with 1 only if some output is. Other ``$`` lines are not run.
 """
 
+import fnmatch
+import itertools
 import re
 import shlex
 from pathlib import Path
 
 import pytest
+
+from microchoice.numerics.draws import Draws
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -51,6 +55,7 @@ def run_page(text, name, cli):
             Path(file[1]).write_text(block, encoding="utf-8")
         else:
             exec(compile(block, name, "exec"), names)
+    return names
 
 
 @pytest.fixture(autouse=True)
@@ -102,5 +107,26 @@ def test_links_and_named_source_files_exist(page):
         for top in ("impl", "theory", "proofs_checks", "tests")
         for path in (ROOT / top).rglob("*.py")
     ]
-    named = re.findall(r"`([\w/]+\.py)`", text)
-    assert [name for name in named if not any(source.endswith(f"/{name}") for source in sources)] == []
+    named = re.findall(r"`(?:pytest )?([\w/*]+\.py)`", text)
+    assert [name for name in named if not fnmatch.filter(sources, f"*/{name}")] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_to_sections_find_their_headings(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text(encoding="utf-8")):
+        target = (page.parent / (file or page.name)).read_text(encoding="utf-8")
+        headings = re.findall(r"^#+ (.*)", target, flags=re.M)
+        assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_check_in_the_recipe_passes_on_its_claim(cli, monkeypatch):
+    names = run_page((ROOT / "docs" / "adding.md").read_text(encoding="utf-8"), "adding.md", cli)
+    monkeypatch.setattr("microchoice_theory.claims.CLAIMS", names["ENTRIES"])
+    monkeypatch.setattr("proofs_checks.support.statements.READ", read := set())
+    names["test_the_weights_spent_are_those_of_the_code"]()
+    assert read == {("weights_spent", "statement")}
+
+
+def test_the_draws_quoted_in_the_worked_example_are_those_of_its_seed(cli):
+    names = run_page((ROOT / "docs" / "example.md").read_text(encoding="utf-8"), "example.md", cli)
+    assert names["uniforms"] == [round(float(u), 4) for u in itertools.islice(Draws(0).uniforms(), 2)]
