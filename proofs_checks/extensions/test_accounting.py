@@ -16,8 +16,7 @@ from microchoice_theory.extensions.hypergeometric import largest_count
 from microchoice_theory.extensions.untouched import untouched_bound
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.twins import TWINS
-from proofs_checks.support.accounting import untouched_trace
-from proofs_checks.support.coupled_runs import production_trace
+from proofs_checks.support.accounting import precedence_trace, untouched_trace
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, checks
 from proofs_checks.support.pubs import Fixed, assert_rounded_up, assert_same_trace, every_procedure_pub
 
@@ -28,7 +27,7 @@ BEST, LAST = "BEST".lower(), "LAST".lower()
 
 def first_step(errors, **options):
     options |= {"uniforms": iter([Fraction(1)]), "exact": True, "held_open": True}
-    return production_trace([errors, 0], delta=0.07, **options)[0]
+    return precedence_trace([errors, 0], delta=0.07, **options)[0]
 
 
 @checks("exact_rank", ENUMERATED)
@@ -93,7 +92,7 @@ def test_an_exact_trace_is_the_theorys(pub, errors, n, n_test, restarts):
         return ranks[-1]
 
     options = {"delta": 0.07, "pub": pub, "exact": True, "restarts": restarts}
-    trace = list(production_trace(errors, **sizes, **options, uniforms=iter(uniforms)))
+    trace = list(precedence_trace(errors, **sizes, **options, uniforms=iter(uniforms)))
     share = Fraction(0.07) / restarts
     steps = exact.exact_procedure(errors, **sizes, delta=share, pub=TWINS[pub.name], draw_rank=draw_rank)
     assert_same_trace(trace, steps)

@@ -4,8 +4,6 @@
 is evidence against the shortcut, and a sound program is unlikely to be blamed. The seeds are fixed.
 """
 
-from microchoice.bounds.ranks import EXACT
-from proofs_checks.support.accounting import precedence_trace
 import math
 from fractions import Fraction
 from itertools import product
@@ -15,13 +13,12 @@ import pytest
 import scipy.stats
 
 import microchoice as mc
-from microchoice.bounds import procedure as precedence
 from microchoice.bounds.lift import GhostSampling
-from microchoice.bounds.ranks import exact_rank
+from microchoice.bounds.ranks import EXACT, exact_rank
 from microchoice_theory.extensions.exact import exact_tail
 from microchoice_theory.extensions.hypergeometric import largest_count
 from microchoice_theory.worlds.coupling import coupled_uniform
-from proofs_checks.support.accounting import untouched_trace
+from proofs_checks.support.accounting import precedence_trace, untouched_trace
 from proofs_checks.support.marks import EXAMPLES, SIMULATED, checks
 
 DELTA = 0.05

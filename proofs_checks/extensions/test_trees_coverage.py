@@ -4,7 +4,6 @@ Each tree is grown until it fits the noise. The seeds are fixed. If the theorems
 stays within its limit for all but one choice of seeds in a million. This can show only gross faults.
 """
 
-from microchoice.methods import methods_of
 from itertools import accumulate
 
 import numpy as np
@@ -13,6 +12,7 @@ from scipy.stats import binom
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
+from microchoice.methods import methods_of
 from proofs_checks.support.marks import SIMULATED, checks
 
 FALSE_ALARM = 1e-6

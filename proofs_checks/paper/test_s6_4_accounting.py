@@ -1,7 +1,5 @@
 """§6.4: the production accounting equals the paper's, step by step, on any error counts."""
 
-from proofs_checks.support.pubs import assert_rounded_up
-from dataclasses import replace
 from fractions import Fraction
 
 from hypothesis import example, given
@@ -16,6 +14,7 @@ from microchoice_theory.twins import TWINS
 from proofs_checks.support.accounting import precedence_trace
 from proofs_checks.support.marks import PROPERTY_TESTED, checks
 from proofs_checks.support.pubs import (
+    assert_rounded_up,
     assert_same_trace,
     counts,
     every_procedure_pub,

@@ -7,7 +7,6 @@ from itertools import product, repeat
 from sympy import Eq, exp
 
 from microchoice import get_pub
-from microchoice.accounting.precedence import precedence_trace
 from microchoice_theory.notation import G, L, delta_o, ell, j, m, n, n_test, q, r, t, t_next
 from microchoice_theory.paper import s6_procedure as s6
 from microchoice_theory.paper.s4_pubs import G_WOR
@@ -15,6 +14,7 @@ from microchoice_theory.paper.s5_lift import LIFTED_GAP, RISK_BOUND
 from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT, GEOMETRIC_MASS
 from microchoice_theory.precision import MP, real
 from microchoice_theory.terms import P, Size, Span
+from proofs_checks.support.accounting import precedence_trace
 from proofs_checks.support.marks import CROSS_CHECKED, PREMISE, checks
 from proofs_checks.support.prover import proved
 from proofs_checks.support.section_6 import close, drawn_tail
@@ -71,7 +71,7 @@ def extreme_steps():
     weights = (Fraction(1, 2), Fraction(1, 10**40)), (Fraction(1, 10**40), Fraction(1, 2))
     for size, ghost, level, shares in product((2, HUGE), (1, HUGE), (0.9, 1e-200), weights):
         for errors in (1, size // 2):
-            options = {"pub": get_pub("gat-wor"), "step_weights": shares.__getitem__, "close_early": False}
+            options = {"pub": get_pub("gat-wor"), "step_weights": shares.__getitem__, "held_open": True}
             first, second = precedence_trace(
                 [errors] * 2, n=size, n_test=ghost, delta=level, uniforms=repeat(Fraction(1, 3)), **options
             )

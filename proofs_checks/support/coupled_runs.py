@@ -21,7 +21,6 @@ from proofs_checks.support.accounting import precedence_trace
 from proofs_checks.support.marks import checks
 
 
-
 def by_method(evidence, paper, exact):
     """Run a check for each method, with ``name`` the id of that method's claim."""
     names = {"paper": paper, "exact": exact}
@@ -178,7 +177,7 @@ def make_case(method, pub, seed, *, max_points, max_steps, coupled=True):
     delta = random.choice([0.05, 0.5, 0.99])
     uniforms = iter(draw_uniforms(visits, random, coupled=coupled))
     options = {"n": world.n, "n_test": world.n_test, "delta": delta, "pub": pub, "exact": method == "exact"}
-    trace = production_trace([v.errors for v in visits], **options, uniforms=uniforms, held_open=True)
+    trace = precedence_trace([v.errors for v in visits], **options, uniforms=uniforms, held_open=True)
     return Case(world, pub, delta, visits, list(trace))
 
 

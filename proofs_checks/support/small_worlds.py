@@ -14,7 +14,8 @@ from microchoice_theory.paper.s7_theorem_1 import G_WOR, delta_out
 from microchoice_theory.terms import P_IID, P_z
 from microchoice_theory.worlds.enumeration import geometric_tail, outputs_given_z, outputs_iid
 from microchoice_theory.worlds.evaluator import Law
-from proofs_checks.support.coupled_runs import Rates, level_of, production_trace, pub_meaning
+from proofs_checks.support.accounting import precedence_trace
+from proofs_checks.support.coupled_runs import Rates, level_of, pub_meaning
 
 DELTA = 0.99
 
@@ -40,7 +41,7 @@ class Production:
 
     def line(self, errors, ranks):
         uniforms = [self.uniform(errors[: j + 1], ranks[:j], rank) for j, rank in enumerate(ranks)]
-        trace = production_trace([*errors, 0], uniforms=iter([*uniforms, Fraction(1)]), **self.options)
+        trace = precedence_trace([*errors, 0], uniforms=iter([*uniforms, Fraction(1)]), **self.options)
         return trace[-2]
 
     def uniform(self, errors, ranks, rank):

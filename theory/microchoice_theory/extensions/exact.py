@@ -72,7 +72,7 @@ ENTRIES = (
         statement=proof.THEOREM_1,
         assumptions=(_METHOD, proof.IID, proof.ANY_PUB, proof.ANY_OUTPUT, _WRITTEN),
         uses=("exact_invariant", "theorem_1"),
-        code=(_TRACE, "microchoice.certify.perceptron:certify_perceptron"),
+        code=(_TRACE, "microchoice.models.perceptron.training:certify_perceptron"),
     ),
 )
 

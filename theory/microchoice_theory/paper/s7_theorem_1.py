@@ -240,6 +240,6 @@ ENTRIES = (
             *("step_initialization", "step_alternatives", "step_precedence"),
             *("step_update", "step_stop", "step_output"),
         ),
-        code=(_TRACE, f"{_SAMPLING}.lift", "microchoice.certify.perceptron:certify_perceptron"),
+        code=(_TRACE, f"{_SAMPLING}.lift", "microchoice.models.perceptron.training:certify_perceptron"),
     ),
 )
