@@ -107,7 +107,7 @@ def term_of_eq_2():
     """What one path adds to μ(c). The sums must leave out no length and no path."""
     measured = definition(stated("eq_2"), mu(c))
     series, over_paths = (only(measured.atoms(kind)) for kind in (Sum, SumOver))
-    assert_equal(measured, series)
+    assert measured == series
     index, first, last = only(series.limits)
     assert (index, last, over_paths.args[1:]) == (k, oo, (path, paths(k, c)))
     assert proved(first <= 0)
