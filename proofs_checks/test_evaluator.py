@@ -12,7 +12,7 @@ from microchoice_theory import terms
 from microchoice_theory.notation import c, classifiers, j, mu, n
 from microchoice_theory.precision import real
 from microchoice_theory.terms import Mean, P, named
-from microchoice_theory.worlds.evaluator import Law, Undefined, evaluate
+from microchoice_theory.worlds.evaluator import Law, Truncated, Undefined, evaluate
 from proofs_checks.support.statements import chain, definition
 
 x, y = sympy.symbols("x y", real=True)
@@ -45,7 +45,7 @@ def test_arithmetic_is_sympys(a, b):
         (Mean(x, x <= 2), Fraction(3, 2)),
         (Sum(j, (j, 1, n)) + Product(j, (j, 2, n)), 34),
         (Sum(j, (j, 5, n)) + Product(j, (j, 5, n)), 1),
-        (Sum(j, (j, 0, oo)), 6),
+        (Sum(sympy.Max(n - j, 0), (j, 1, oo)), 6),
         (terms.SumOver(mu(c), c, classifiers), Fraction(5, 6)),
         (terms.Sup(mu(c), c, classifiers), Fraction(1, 2)),
         (terms.MaxOver(P(x > j), j, terms.Span(2, n)), Fraction(2, 3)),
@@ -83,6 +83,27 @@ def test_a_term_with_no_value_is_neither_true_nor_false(term):
     for statement in (Eq(term, 7, evaluate=False), sympy.Ne(term, 7, evaluate=False)):
         with pytest.raises(Undefined):
             evaluate(statement, WORLD | {x: 0, y: Fraction(1, 2)})
+
+
+@pytest.mark.parametrize(
+    "series",
+    [
+        Sum(1, (j, 0, oo)),
+        Sum(j - 3, (j, 0, oo)),
+        Sum(1 / (j - 3), (j, 0, oo)),
+        Sum(1, (j, 9, oo)),
+        Product(2, (j, 0, oo)),
+    ],
+    ids=str,
+)
+def test_a_series_cannot_be_cut_off_before_its_terms_end(series):
+    with pytest.raises(Undefined, match="do not end"):
+        evaluate(series, {oo: 2})
+
+
+def test_a_series_may_stop_where_its_terms_have_no_value_or_a_partial_sum_is_asked_for():
+    assert evaluate(Sum(mu(j), (j, 0, oo)), {oo: 1, mu: {0: 2, 1: 3}}) == 5
+    assert evaluate(Sum(1, (j, 0, oo)), {oo: Truncated(2)}) == 3
 
 
 def test_a_premise_guards_what_follows_it():

@@ -33,6 +33,7 @@ from microchoice_theory.paper.s6_procedure import ALTERNATIVES_BOUND
 from microchoice_theory.precision import MP, at_least, real
 from microchoice_theory.terms import unfolded
 from microchoice_theory.worlds.coupling import coupled_uniform
+from microchoice_theory.worlds.evaluator import Truncated
 from microchoice_theory.worlds.levels import worst_without_replacement
 from microchoice_theory.worlds.perceptron import World
 from proofs_checks.errata.runs import (
@@ -226,7 +227,10 @@ def test_the_typical_factor_is_what_the_ledger_pays():
     (series, closed), (estimate, above) = factor_and_estimate()
     assert [round(float(value(side, {alpha: HALF})), 3) for side in (closed, estimate)] == [0.25, 0.184]
     for sizes in (4, 1), (1, 1), (1, 3):
-        world, typical = {alpha: Fraction(sizes[0], sum(sizes)), sympy.oo: RANKS}, typical_weight(*sizes)
+        world, typical = (
+            {alpha: Fraction(sizes[0], sum(sizes)), sympy.oo: Truncated(RANKS)},
+            typical_weight(*sizes),
+        )
         for side in closed, above, series:
             assert abs(real(value(side, world)) - typical) < 1e-14
         assert typical > 1.1 * real(value(estimate, world))

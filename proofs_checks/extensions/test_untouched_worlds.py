@@ -19,7 +19,7 @@ from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.precision import real
 from microchoice_theory.terms import P
 from microchoice_theory.worlds.enumeration import true_risk
-from microchoice_theory.worlds.evaluator import Law
+from microchoice_theory.worlds.evaluator import Law, Truncated
 from microchoice_theory.worlds.untouched import Visit, iid_runs, outcome, runs
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, STEP_PROVED, checks
 from proofs_checks.support.pubs import SEARCH_TOLERANCE, assert_rounded_up
@@ -85,7 +85,7 @@ def second_updates(wrong, probes):
 @pytest.mark.parametrize(("wrong", "probes"), [(2, 1), (2, 3), (3, 2)])
 def test_the_code_finds_a_given_mistake_as_the_series_says(wrong, probes):
     series, chance = equation(stated("untouched_path"))
-    world = {m: wrong, n: 5, sympy.oo: probes - 1}
+    world = {m: wrong, n: 5, sympy.oo: Truncated(probes - 1)}
     found = Fraction(second_updates(wrong, probes).count(3), 5**probes)
     assert value(series, world) == found
     assert value(chance, world) == found / (1 - Fraction(5 - wrong, 5) ** probes)

@@ -20,6 +20,7 @@ from microchoice.framework import (
 from microchoice_theory.notation import c, j, mu, mu_prime
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT
+from microchoice_theory.worlds.evaluator import Truncated
 from microchoice_theory.worlds.finite_classes import path_world
 from proofs_checks.support.marks import ENUMERATED, EXAMPLES, PROVED, checks
 from proofs_checks.support.statements import definition, equation, inequality, stated, value
@@ -105,7 +106,7 @@ def cases():
 def test_the_codes_step_weights_are_the_terms_of_a_series_that_sums_to_one():
     series, total = equation(stated("step_weights"))
     for last in range(6):
-        assert value(series, {sympy.oo: last, j: 0}) == sum(map(telescoping, range(last + 1)))
+        assert value(series, {sympy.oo: Truncated(last), j: 0}) == sum(map(telescoping, range(last + 1)))
     assert series.doit() == total == 1
     assert series.function.is_positive
 

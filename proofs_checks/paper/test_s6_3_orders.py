@@ -14,7 +14,7 @@ from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_perceptron import alternative, alternatives, precedence
 from microchoice_theory.precision import MP, real
 from microchoice_theory.terms import P_z, SumOver
-from microchoice_theory.worlds.evaluator import Law
+from microchoice_theory.worlds.evaluator import Law, Truncated
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, checks
 from proofs_checks.support.pubs import Fixed
 from proofs_checks.support.section_6 import (
@@ -143,7 +143,7 @@ def test_the_mean_log_weight_is_that_of_the_codes_charges():
     series, mean = equation(stated("typical_weight"))
     assert isinstance(series, Sum)
     for train, test in [(2, 1), (7, 2)]:
-        world = {s6.alpha: Fraction(train, train + test), oo: 40}
+        world = {s6.alpha: Fraction(train, train + test), oo: Truncated(40)}
         weights = [charged_weight(train, test, rank) for rank in range(1, 41)]
         assert close(value(series, world), value(mean, world))
         assert close(sum(q * MP.log(q) for q in weights), value(mean, world))

@@ -2,6 +2,7 @@
 
 A world gives a meaning to each leaf: a value to a symbol, a Python function or a table to a primitive, and a
 `Law` to P or E. It may also map ``oo`` to the index after which every term of an infinite sum is 0.
+The next few terms are checked. A world that wants only a partial sum says so with `Truncated`.
 
 Arithmetic is in fractions until a root, a logarithm or an exponential calls for 50 digits. Such numbers count as
 equal if they agree to 45. A vector is a tuple, and a set is a frozenset.
@@ -10,6 +11,7 @@ equal if they agree to 45. A vector is a tuple, and a set is a frozenset.
 import math
 import numbers
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any, TypeAlias
@@ -24,10 +26,15 @@ Meanings: TypeAlias = Mapping[Any, Any]
 _Compiled: TypeAlias = Callable[[dict[Any, Any]], Any]
 
 _LARGEST_EXACT_POWER = 5000
+_OMITTED_TERMS_CHECKED = 3
 
 
 class Undefined(Exception):
     """A term has no value in this world: it divides by 0, say, or leaves the domain of a primitive."""
+
+
+class Truncated(int):
+    """As the meaning of ``oo``: the last index of a partial sum, whose later terms need not be 0."""
 
 
 class Law:
@@ -150,8 +157,21 @@ def _bound(
 def _indexed(term: sympy.Sum | sympy.Product) -> _Compiled:
     *inner, (index, first, last) = term.limits
     value, start = _compiled(term.func(term.function, *inner) if inner else term.function), _compiled(first)
-    end = (lambda world: _meaning(sympy.oo, world)) if last == sympy.oo else _compiled(last)
     combine = _add if isinstance(term, sympy.Sum) else _multiply
+
+    def cut_off(world: dict[Any, Any]) -> Any:
+        """The index that stands for ∞. The terms just after it must change nothing, where they have a value."""
+        final = _meaning(sympy.oo, world)
+        if not isinstance(final, Truncated):
+            after, omitted = max(final + 1, _integer(start(world))), []
+            for k in range(after, after + _OMITTED_TERMS_CHECKED):
+                with suppress(Undefined):
+                    omitted.append(value(world | {index: k}))
+            if not all(_equal(each, combine()) for each in omitted):
+                raise Undefined(f"the terms do not end at {index} = {final}")
+        return int(final)
+
+    end = cut_off if last == sympy.oo else _compiled(last)
     return lambda world: combine(*[value(world | {index: k}) for k in _span(start(world), end(world))])
 
 
