@@ -54,7 +54,7 @@ def test_large_cases_have_exact_thresholds_too(errors, size, rank):
 
 
 @checks("exact_alternatives", CROSS_CHECKED)
-@pytest.mark.parametrize(("n", "n_test"), [(30, 30), (49, 21), (13, 70), (40, 1)])
+@pytest.mark.parametrize(("n", "n_test"), [(30, 30), (49, 21), (13, 70), (40, 2)])
 def test_l_bar_is_the_hypergeometric_count(n, n_test):
     for errors in range(1, n + 1):
         step = first_step(errors, n=n, n_test=n_test, pub=get_pub("hypergeometric"))

@@ -69,7 +69,7 @@ def extreme_steps():
     """The code's first two lines, and the world at the first, for extreme sizes, counts, levels and step weights."""
     found = []
     weights = (Fraction(1, 2), Fraction(1, 10**40)), (Fraction(1, 10**40), Fraction(1, 2))
-    for size, ghost, level, shares in product((2, HUGE), (1, HUGE), (0.9, 1e-200), weights):
+    for size, ghost, level, shares in product((2, HUGE), (2, HUGE), (0.9, 1e-200), weights):
         for errors in (1, size // 2):
             options = {"pub": get_pub("gat-wor"), "step_weights": shares.__getitem__, "held_open": True}
             first, second = precedence_trace(

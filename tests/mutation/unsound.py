@@ -29,17 +29,15 @@ CHANGES = [
     Change("1/n′ dropped", SAMPLING, "rate_bound + Fraction(1, self.n_test)", "rate_bound", "lemma_3"),
     Change("t_j dropped", "bounds/ledger.py", "self.spent - ball(t).log()", "self.spent", "invariant"),
     Change("R ≡ 1", "bounds/ranks.py", "if miss <= 0 or uniform == 1:", "if True:", "invariant"),
-    Change("q's exponent R − 2", PRECEDENCE, "times=rank - 1", "times=rank - 2", "invariant"),
+    Change("q's exponent R − 2", "bounds/ranks.py", "times=rank - 1", "times=rank - 2", "invariant"),
     Change(
         "l̄ without G",
         PRECEDENCE,
-        "_alternatives_bound(m, rate_bound,",
-        "_alternatives_bound(m, Fraction(m, sampling.n),",
+        "alternatives_bound(m, ghost_rate,",
+        "alternatives_bound(m, m / n,",
         "invariant",
     ),
-    Change(
-        "n and n′ swapped", PRECEDENCE, "rank, n=n, n_test=n_test)", "rank, n=n_test, n_test=n)", "invariant"
-    ),
+    Change("n and n′ swapped", PRECEDENCE, "R, n=n, n_test=n_test)", "R, n=n_test, n_test=n)", "invariant"),
     Change(
         "ties counted as correct",
         "models/perceptron/mistakes.py",
@@ -81,8 +79,8 @@ CHANGES = [
     Change(
         "restarts unpaid",
         "models/perceptron/training.py",
-        '"restarts": self.restarts',
-        '"restarts": 1',
+        "Fraction(self.delta) / self.restarts",
+        "Fraction(self.delta)",
         "test_restarts",
     ),
     Change(

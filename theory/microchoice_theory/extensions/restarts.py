@@ -17,7 +17,7 @@ bound_of_run = primitive("bound_of_run", "B_{#1,#2}(#3)", real=True)
 
 _RUN_FAILS = Exists(R_P(c_of_run(i, j)) > bound_of_run(i, j, delta / s), j, Span(0, last_of_run(i)))
 
-_free = partial(Remark, kind="extension", place="docs/extensions.md, What is free")
+_free = partial(Remark, kind="extension", place="docs/guarantee.md, What is free")
 
 ENTRIES: tuple[Entry, ...] = (
     Claim(
