@@ -1,6 +1,11 @@
 """Small data sets that the tests make for themselves."""
 
+from pathlib import Path
+
 import numpy as np
+
+ROOT = Path(__file__).parents[1]
+STORED = ROOT / "tests" / "stored"
 
 
 def two_clouds(rows=400, columns=3, distance=3.0, seed=0):
@@ -20,3 +25,11 @@ def write_csv(folder, X, y, name="data.csv"):
     path = folder / name
     path.write_text(csv_text(X, y), encoding="utf-8")
     return path
+
+
+def leaves(value, path=()):
+    if not isinstance(value, dict | list):
+        yield path, value
+        return
+    for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+        yield from leaves(part, (*path, key))

@@ -1,14 +1,18 @@
 """The scikit-learn estimators."""
 
+import inspect
+import re
 import tracemalloc
 
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
+from sklearn.exceptions import NotFittedError
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import microchoice as mc
+from microchoice.methods import Default, methods_of
 from tests.samples import two_clouds
 
 X, y = two_clouds()
@@ -52,6 +56,29 @@ def test_a_wide_sparse_matrix_is_never_made_dense(kind, certify):
     assert mc.verify(model.certificate_, wide, labels)
 
 
-def test_every_public_name_loads():
-    assert sorted(mc._HOMES) == sorted(mc.__all__)
-    assert all(getattr(mc, name).__name__ == name for name in mc.__all__)
+def test_coef_and_intercept_are_the_certified_classifier():
+    model = mc.CertifiedPerceptron(max_steps=20, random_state=0)
+    with pytest.raises(NotFittedError):
+        _ = model.coef_
+    model.fit(X, y)
+    assert (model.coef_.shape, model.intercept_.shape) == ((1, 3), (1,))
+    assert (X @ model.coef_.T + model.intercept_).ravel() == pytest.approx(model.decision_function(X))
+    with pytest.raises(ValueError, match="read-only"):
+        model.coef_[0, 0] = 0
+
+
+@BOTH
+def test_the_documented_parameters_are_the_real_ones(kind, certify):
+    parameters, attributes = inspect.getdoc(kind).split("Attributes")
+    documented = dict(re.findall(r"^(\w+) : .*default=(.*)$", parameters, re.M))
+    defaults = {name: one.default for name, one in inspect.signature(kind).parameters.items()}
+    assert documented == {name: repr(value).replace("'", '"') for name, value in defaults.items()}
+    assert defaults.pop("random_state") is None
+    assert defaults == {name: inspect.signature(certify).parameters[name].default for name in defaults}
+    assert defaults.pop("method") == getattr(Default, f"{kind._model}_method")
+    assert defaults == {name: getattr(Default, name, None) for name in defaults}
+    assert re.findall(r"\w+", re.search(r"method : {(.*)}", parameters)[1]) == list(methods_of(kind._model))
+
+    model = kind(max_steps=2).fit(pd.DataFrame(X, columns=list("abc")), y)
+    fitted = {name for name in dir(model) if name.endswith("_") and not name.startswith("_")}
+    assert set(re.findall(r"^(\w+) : ", attributes, re.M)) == fitted

@@ -6,12 +6,14 @@ import numbers
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-
-from flint import arb
+from typing import TYPE_CHECKING
 
 from microchoice.bounds.lift import Sampling
 from microchoice.errors import InputError
 from microchoice.numerics.rounding import ball, ball_up, precise
+
+if TYPE_CHECKING:
+    from flint import arb
 
 StepWeights = Callable[[int], Fraction | float]
 
@@ -53,7 +55,7 @@ def checked_weights(step_weights: StepWeights) -> Iterator[Fraction]:
 class Ledger:
     """What a path of choices has cost so far: an enclosure of ln(1/(δ·∏q))."""
 
-    spent: arb
+    spent: "arb"
 
     @staticmethod
     @precise

@@ -18,6 +18,7 @@ from microchoice.data.labels import Label, label_array, two_sides
 from microchoice.data.matrix import Matrix
 from microchoice.data.table import Columns
 from microchoice.errors import InputError, listing
+from microchoice.limits import MAX_SAMPLE
 from microchoice.methods import get_method, methods_of
 from microchoice.pubs.registry import BUILT_IN
 from microchoice.report.text import confidence, percent, percent_up, printable, the_classes
@@ -85,6 +86,7 @@ class Certificate(ABC):
 
     def summary(self) -> str:
         """The guarantee in words, the facts to judge it by, and any warnings: what the command line prints."""
+        self._require_usable()
         warnings = [printable(f"warning: {warning}") for warning in self.warnings]
         return "\n".join([*self._description(), *([""] if warnings else []), *warnings])
 
@@ -95,6 +97,7 @@ class Certificate(ABC):
         """
         from microchoice.report import plots
 
+        self._require_usable()
         unit, sizes = self._sizes()
         figure = plots.trace_figure(
             unit,
@@ -202,11 +205,24 @@ class Certificate(ABC):
 
     def _unusable(self) -> str | None:
         """What would keep it from being described. Only an edited certificate can have such a fault."""
-        if not (0 <= self.step < len(self.trace) and 0 < self.n <= self.rows and 0 < self.delta < 1):
+        if not (
+            0 <= self.step < len(self.trace) and 0 < self.n <= self.rows <= MAX_SAMPLE and 0 < self.delta < 1
+        ):
             return "its step, n, rows or delta is out of range"
         if (self.n_test is not None and self.n_test > 0) != get_method(self.model, self.method).has_ghost:
             return "its n_test does not suit its method"
+        counts = [self.train_errors, self.majority_errors, *(step.errors for step in self.trace)]
+        if not all(0 <= count <= self.rows for count in counts):
+            return "a count of errors is out of range"
+        if not all(0 <= one.risk_bound <= 1 for one in (self, *self.trace)):
+            return "a risk_bound is not between 0 and 1"
+        if any((step.log_inv_delta or 0) < 0 for step in self.trace):
+            return "a log_inv_delta is negative"
         return None
+
+    def _require_usable(self) -> None:
+        if fault := self._unusable():
+            raise InputError(f"the certificate is malformed: {fault}")
 
     @abstractmethod
     def _decide(self, features: Matrix) -> NDArray[np.intp]:

@@ -3,13 +3,14 @@
 import functools
 import json
 import operator
+from collections import Counter
 from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from microchoice.certificate import format_1
 from microchoice.certificate.records import picked
-from microchoice.errors import InputError
+from microchoice.errors import InputError, listing
 from microchoice.limits import MAX_CERTIFICATE_BYTES
 
 FORMAT_VERSION = 1
@@ -66,12 +67,18 @@ def loads(text: str | bytes) -> dict[str, Any]:
     try:
         checked: dict[str, Any] = _adapter(version).validate_json(json.dumps(fields), strict=True)
     except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(str(part) for part in first["loc"][1:])
-        raise InputError(
-            f"the certificate is malformed at {place or 'its top level'}: {first['msg']}"
-        ) from error
+        raise InputError(f"the certificate is malformed at {_first_fault(error)}") from error
     return checked
+
+
+def _first_fault(error: ValidationError) -> str:
+    """Where an object may be of several kinds, each reports its faults. The kind with the fewest was meant."""
+    faults = error.errors()
+    counts = Counter(fault["loc"][:-1] for fault in faults)
+    first = min(faults, key=lambda fault: counts[fault["loc"][:-1]])
+    place = ".".join(str(part) for part in first["loc"][1:]) or "its top level"
+    found = f", not {listing([first['input']])}" if first["type"] == "literal_error" else ""
+    return f"{place}: {first['msg']}{found}"
 
 
 def schema() -> dict[str, Any]:

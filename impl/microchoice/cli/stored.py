@@ -1,5 +1,6 @@
 """The commands that take a stored certificate: ``show``, ``verify`` and ``predict``."""
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,9 +35,8 @@ def show(
     if json:
         output.show(steps_json(stored._steps()) if steps else stored.to_json().splitlines())
     else:
-        output.show(
-            [*stored._description(), *(["", *steps_table(stored._steps(), stored.step)] if steps else [])]
-        )
+        table = ["", *steps_table(stored._steps(), stored.step, sys.stdout.encoding)] if steps else []
+        output.show([*stored._description(), *table])
     warn(*(f"warning: {warning}" for warning in stored.warnings))
 
 

@@ -95,9 +95,8 @@ def _as_vector(y: Any) -> NDArray[Any]:
     except ValueError as error:
         raise InputError("y must hold one label a row, but its entries have different lengths") from error
     if labels.dtype.kind in "Uf" and not hasattr(y, "dtype"):
-        labels = np.asarray(
-            y, dtype=object
-        )  # Or numpy would make NaN the class "nan", or round large integers.
+        # Left to itself, numpy would make NaN the class "nan", or round large integers.
+        labels = np.asarray(y, dtype=object)
     if labels.ndim == 2 and labels.shape[1] == 1:
         return labels[:, 0]
     if labels.ndim != 1:

@@ -9,9 +9,10 @@ import math
 import threading
 from collections.abc import Callable
 from fractions import Fraction
-from typing import ParamSpec, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
-from flint import arb, ctx
+if TYPE_CHECKING:  # Loaded on first use: --help reads the table of methods, which imports this.
+    from flint import arb
 
 _PRECISION = 192
 _LOCK = threading.RLock()  # The precision is one setting for all threads.
@@ -24,19 +25,25 @@ def precise(function: Callable[_P, _T]) -> Callable[_P, _T]:
 
     @functools.wraps(function)
     def wrapper(*args: _P.args, **kwargs: _P.kwargs) -> _T:
+        from flint import ctx
+
         with _LOCK, ctx.workprec(_PRECISION):
             return function(*args, **kwargs)
 
     return wrapper
 
 
-def ball(value: Fraction) -> arb:
+def ball(value: Fraction) -> "arb":
     """A ball around a rational number."""
+    from flint import arb
+
     return arb(value.numerator) / value.denominator
 
 
-def ball_up(value: arb) -> float:
+def ball_up(value: "arb") -> float:
     """The least float that is certainly not below ``value``."""
+    from flint import arb
+
     if not value.is_finite():
         return math.inf
     top = value.upper()

@@ -4,10 +4,10 @@ import importlib.metadata
 import importlib.util
 import sys
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, overload
 
 from microchoice.errors import InputError, listing
-from microchoice.pubs.base import Pub, PubLike
+from microchoice.pubs.base import IidPub, Pub, PubLike, WithoutReplacementPub
 from microchoice.pubs.concentration import BardenetMaillard, KullbackLeibler, Serfling
 from microchoice.pubs.inverted import BinomialTail, HypergeometricTail
 from microchoice.pubs.paper import GatWithoutReplacement, Hoeffding
@@ -28,7 +28,17 @@ UNNAMED_FORMULA = "formula"
 _Kind = TypeVar("_Kind", bound=Pub)
 
 
-def get_pub(pub: PubLike) -> Pub:
+@overload
+def get_pub(pub: Literal["hoeffding", "kl", "binomial"] | IidPub | type[IidPub]) -> IidPub: ...
+@overload
+def get_pub(
+    pub: Literal["gat-wor", "serfling", "bardenet-maillard", "hypergeometric"]
+    | WithoutReplacementPub
+    | type[WithoutReplacementPub],
+) -> WithoutReplacementPub: ...
+@overload
+def get_pub(pub: object) -> Pub: ...
+def get_pub(pub: object) -> Pub:
     """The PUB for a built-in or installed name, ``"FILE.py:OBJECT"``, a PUB class or object, or a sympy formula.
 
     >>> get_pub("hoeffding").gap(errors=3, n=8, log_inv_delta=4.0)

@@ -11,6 +11,7 @@ from microchoice.report.text import aligned
 
 _UP = Context(prec=6, rounding=ROUND_CEILING)
 _NEAREST = Context(prec=6, Emin=MIN_EMIN)
+_IN_ASCII = {"δ_j": "delta_j", "l̄_j": "lbar_j"}
 
 
 def steps_json(steps: Sequence[dict[str, Any]]) -> list[str]:
@@ -19,9 +20,13 @@ def steps_json(steps: Sequence[dict[str, Any]]) -> list[str]:
     return ["[", *(f"{line}," for line in objects[:-1]), objects[-1], "]"]
 
 
-def steps_table(steps: Sequence[dict[str, Any]], kept: int) -> list[str]:
-    """A dash stands for a value that was not computed."""
+def steps_table(steps: Sequence[dict[str, Any]], kept: int, encoding: str) -> list[str]:
+    """A dash stands for a value that was not computed. A symbol that ``encoding`` lacks is given by name."""
     header = [_COLUMNS[key][0] for key in steps[0]]
+    header = [
+        name if name.encode(encoding, "ignore").decode(encoding) == name else _IN_ASCII[name]
+        for name in header
+    ]
     rows = [
         ["-" if value is None else _COLUMNS[key][1](value) for key, value in step.items()] for step in steps
     ]
@@ -37,12 +42,11 @@ def _up(value: float) -> str:
 
 def _weight(value: Fraction | Decimal) -> str:
     if isinstance(value, Fraction):
-        return (
-            str(value)
-            if len(str(value)) <= 12
-            else _weight(_NEAREST.divide(value.numerator, value.denominator))
-        )
-    return f"{_NEAREST.normalize(value):g}"
+        if len(str(value)) <= 12:
+            return str(value)
+        value = _NEAREST.divide(value.numerator, value.denominator)
+    shown = _NEAREST.normalize(value)
+    return f"{shown:g}" if shown else "<1e-999999"  # Only an underflow gives a Decimal of 0.
 
 
 def _level(log_inv_delta: float) -> str:

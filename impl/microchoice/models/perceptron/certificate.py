@@ -59,6 +59,14 @@ class PerceptronCertificate(Certificate, model="perceptron"):
         given = self.step_weights
         if given is not None and not (len(given) == len(self.trace) and all(map(FRACTION.fullmatch, given))):
             return "step_weights must have a fraction such as 1/6 for each step"
+        if any(Fraction(t) > 1 for t in given or ()):
+            return "a step weight is above 1"
+        for step in self.trace:
+            if isinstance(step, UntouchedStep):
+                if not 0 <= step.untouched_errors <= step.untouched_rows <= self.n:
+                    return "a count of untouched rows is out of range"
+            elif step.rank is not None and step.rank < 1:
+                return "a rank is below 1"
         return super()._unusable()
 
     def _decide(self, features: Matrix) -> NDArray[np.intp]:

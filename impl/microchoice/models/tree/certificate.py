@@ -10,6 +10,7 @@ from microchoice.bounds.ledger import telescoping
 from microchoice.bounds.trees import TreeStep
 from microchoice.certificate.base import Certificate
 from microchoice.data.matrix import Matrix
+from microchoice.limits import MAX_SAMPLE
 from microchoice.models.tree.nodes import EVERY_VALUE, Branches, Leaf, Node, Split, as_float32
 from microchoice.report.text import count_of, printable
 
@@ -36,11 +37,9 @@ class TreeCertificate(Certificate, model="tree"):
         return super()._structural_fault()
 
     def _unusable(self) -> str | None:
-        return (
-            "a count of splits is negative"
-            if any(step.splits < 0 for step in self.trace)
-            else super()._unusable()
-        )
+        if not all(0 <= step.splits <= MAX_SAMPLE for step in self.trace):
+            return "a count of splits is out of range"
+        return super()._unusable()
 
     def _decide(self, features: Matrix) -> NDArray[np.intp]:
         outcomes = np.array(
@@ -110,6 +109,7 @@ def _on_number(name: str, split: Split) -> tuple[str, str]:
     # Values are compared as float32, so the last float32 on the left draws the very same line, in fewer digits.
     shown = as_float32(np.array([split.threshold]))[0]
     if float(shown) > split.threshold:
-        shown = np.nextafter(shown, np.float32(-np.inf))
+        with np.errstate(over="ignore"):  # Below the least float32 comes −inf.
+            shown = np.nextafter(shown, np.float32(-np.inf))
     left, right = (" *", "") if split.missing_left else ("", " *")
     return f"{name} <= {shown!s}{left}", f"{name} > {shown!s}{right}"

@@ -19,14 +19,12 @@ from microchoice.models.tree.fitted import branches_of
 from microchoice.models.tree.growing import weakest_links
 from microchoice.models.tree.nodes import Split
 from microchoice.numerics.draws import Draws
-from microchoice.report.plots import certificate_figure
 from tests.samples import two_clouds, write_csv
 
 X, y = two_clouds(rows=600)
 HOLED = np.where(np.random.default_rng(1).random(X.shape) < 0.1 + 0.2 * y[:, None], np.nan, X)
-HUGE = (
-    2**60 + (2**36 + 1) * y[:, None]
-)  # Rounded straight to float32 these differ, but not by way of float64.
+# Rounded straight to float32 these differ, but not by way of float64.
+HUGE = 2**60 + (2**36 + 1) * y[:, None]
 every_method = pytest.mark.parametrize("method", ["binned", "continuous"])
 
 
@@ -233,6 +231,6 @@ def test_compare_sets_both_methods_beside_a_holdout(cli, tmp_path):
 
 def test_the_plot_shows_error_and_bound_by_size():
     cert = mc.certify_tree(X, y, seed=0)
-    bound, error, *_ = certificate_figure(cert).axes[0].lines
+    bound, error, *_ = cert.plot().axes[0].lines
     assert bound.get_xydata().tolist() == [[line.splits, line.risk_bound] for line in cert.trace]
     assert error.get_xydata().tolist() == [[line.splits, line.errors / cert.n] for line in cert.trace]

@@ -13,7 +13,7 @@ from scipy.special import comb, logsumexp
 from scipy.stats import beta
 
 import microchoice as mc
-from microchoice.comparison.paths import record_run, unit_margin
+from microchoice.comparison.paths import count_path, unit_margin
 from microchoice.comparison.perceptron import compare_perceptron
 from microchoice.comparison.rivals import campi_garatti_bound, floyd_warmuth_bound, margin_bound, vapnik_bound
 from microchoice.data.dataset import as_dataset
@@ -147,7 +147,7 @@ def test_the_margin_entry_gives_a_reason_a_vacuous_bound_or_a_number():
 def test_used_rows_are_counted_once_and_across_blocks(monkeypatch):
     monkeypatch.setattr(path_module, "_BLOCK_ITERATES", 4)
     few, noise = two_clouds(rows=30, distance=0.5)
-    run = record_run(partial(new_path, few, noise), Draws(1))
+    run = count_path(partial(new_path, few, noise), Draws(1))
     _, sets = naive_sets(few, noise, Draws(1))
     assert run.used[-1] < STEPS
     assert run.other_errors != run.errors

@@ -8,7 +8,7 @@ import pytest
 from microchoice import InputError
 from microchoice.data.readers.content import read_content
 from microchoice.data.readers.read import read_training
-from tests.files.common import delimited, rows_of, train
+from tests.data.readers.common import delimited, rows_of, train
 
 TWO = [[1.5, 2.5, "a"], [3.5, 4.5, "b"]]
 CLEAN = "x,y,label\n1.5,2.5,a\n3.5,4.5,b\n"

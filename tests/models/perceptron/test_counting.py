@@ -7,8 +7,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 import microchoice as mc
-from microchoice.data import dataset as fingerprint
-from microchoice.data import matrix
+from microchoice.data import dataset, matrix
 from microchoice.models.perceptron import counting, path, screening
 from tests.samples import two_clouds
 
@@ -24,7 +23,7 @@ def test_block_sizes_and_threads_do_not_show_in_a_certificate(method, monkeypatc
         expected = certify()
     for module, name, value in [
         (counting, "_LARGE", 0),
-        (fingerprint, "_LARGE", 0),
+        (dataset, "_LARGE", 0),
         (counting, "_SWEEP_ROWS", 333),
         (screening, "_ROWS_IN_CACHE", 255),
         (path, "_BLOCK_ITERATES", 37),

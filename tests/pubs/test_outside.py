@@ -11,6 +11,7 @@ import sympy
 
 import microchoice as mc
 from microchoice.pubs.paper import Hoeffding
+from tests.samples import ROOT
 
 SOURCE = """
 import math
@@ -228,7 +229,7 @@ def test_an_entry_point_can_be_broken_but_cannot_replace_a_built_in():
 
 def test_pytest_takes_pubs_and_reports_on_each(pytester):
     Path("their_pubs.py").write_text(SOURCE)
-    checks = Path(__file__).parents[1] / "proofs_checks" / "extensions" / "test_battery.py"
+    checks = ROOT / "proofs_checks" / "extensions" / "test_battery.py"
     given = ("--pub", "their_pubs.py:Mine", "--pub", "their_pubs.py:shrunk")
     result = pytester.runpytest_subprocess(
         f"{checks}::test_a_given_pub_passes", "-p", "no:cacheprovider", *given

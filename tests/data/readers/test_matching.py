@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from microchoice import InputError, certify_perceptron, verify
-from tests.files.common import apply, delimited, npy, rows_of, trained_on, xlsx
+from tests.data.readers.common import apply, delimited, npy, rows_of, trained_on, xlsx
 from tests.samples import two_clouds
 
 NAMED = {"content": "x,kind,label\n1,u,a\n2,v,b\n"}

@@ -9,7 +9,7 @@ import pytest
 
 from microchoice import InputError, certify_perceptron, certify_tree
 from microchoice.data.readers.read import read_training
-from tests.files.common import arff, delimited, npy, parquet, rows_of, train, xlsx
+from tests.data.readers.common import arff, delimited, npy, parquet, rows_of, train, xlsx
 from tests.samples import two_clouds
 
 

@@ -1,6 +1,10 @@
 """The JSON form of a certificate. The files in stored/ are never rewritten: every release must read them."""
 
+import ast
 import json
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import jsonschema
@@ -11,10 +15,10 @@ from hypothesis import strategies as st
 import microchoice as mc
 from microchoice.certificate import storage
 from microchoice.certificate.storage import checksum
+from tests.samples import ROOT, STORED
 
-STORED = Path(__file__).with_name("stored")
 FILES = sorted(STORED.glob("*.json"))
-SCHEMA = json.loads((STORED.parents[1] / "docs" / "certificate.schema.json").read_text(encoding="utf-8"))
+SCHEMA = json.loads((ROOT / "docs" / "certificate.schema.json").read_text(encoding="utf-8"))
 every_file = pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 
 
@@ -49,7 +53,7 @@ def test_another_json_writer_does_not_break_the_checksum(file):
     cert = mc.Certificate.from_json(
         json.dumps(whole_as_integer, sort_keys=True, indent=4, ensure_ascii=False)
     )
-    assert storage.loads(file.read_bytes()).checksum == checksum(cert)
+    assert storage.loads(file.read_bytes())["checksum"] == checksum(cert)
 
 
 @pytest.mark.parametrize(
@@ -94,3 +98,46 @@ def test_deep_nesting_and_great_size_are_refused(monkeypatch):
     monkeypatch.setattr(storage, "MAX_CERTIFICATE_BYTES", 100)
     with pytest.raises(mc.InputError, match="limit"):
         mc.Certificate.from_json(FILES[0].read_bytes())
+
+
+@every_file
+def test_an_unknown_field_is_refused_at_any_depth(file):
+    fields = json.loads(file.read_bytes())
+    nested = [fields["columns"], fields["columns"]["origin"], *fields["trace"], *fields.get("tree", [])]
+    for holder in filter(None, [fields, *nested]):
+        holder["added"] = 1
+        with pytest.raises(mc.InputError, match=r"malformed at .*added"):
+            mc.Certificate.from_json(json.dumps(fields))
+        assert not jsonschema.Draft202012Validator(SCHEMA).is_valid(fields)
+        del holder["added"]
+
+
+GROWING = {"Certificate", "PerceptronCertificate", "TreeCertificate", "Columns", "Origin", "Split", "Leaf"}
+GROWING |= {"PrecedenceStep", "UntouchedStep", "TreeStep"}
+VERIFY_EACH = """
+import json, sys
+from pathlib import Path
+import microchoice as mc
+from microchoice.cli import app
+
+for file in map(Path, sys.argv[1:]):
+    cert = mc.Certificate.from_json(file.read_bytes())
+    assert cert.added_to_Certificate == cert.columns.added_to_Columns == 7
+    assert json.loads(cert.to_json()) == json.loads(file.read_bytes())
+    table = file.with_name("numbers.csv" if "fitted" in file.name else "mixed.csv")
+    app(["verify", str(file), str(table)], standalone_mode=False)
+"""
+
+
+def test_the_stored_certificates_still_verify_once_every_class_has_gained_a_field(tmp_path):
+    grown = set()
+    for source in shutil.copytree(Path(mc.__file__).parent, tmp_path / "microchoice").rglob("*.py"):
+        module = ast.parse(source.read_bytes())
+        for node in module.body:
+            if isinstance(node, ast.ClassDef) and node.name in GROWING:
+                node.body += ast.parse(f"added_to_{node.name}: int = 7").body
+                source.write_text(ast.unparse(module), encoding="utf-8")
+                grown.add(node.name)
+    assert grown == GROWING
+    run = subprocess.run([sys.executable, "-c", VERIFY_EACH, *FILES], cwd=tmp_path, capture_output=True)
+    assert run.stdout.count(b"Verified: ") == len(FILES), run.stderr

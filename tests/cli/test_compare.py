@@ -7,9 +7,6 @@ from dataclasses import replace
 import pytest
 
 import microchoice as mc
-from microchoice.comparison.perceptron import compare_perceptron
-from microchoice.comparison.result import comparison_text
-from microchoice.report.plots import certificate_figure, certificate_plot, comparison_figure
 from tests.samples import two_clouds, write_csv
 
 X, y = two_clouds()
@@ -51,7 +48,7 @@ def test_a_fresh_seed_replays(compare):
 def test_the_flags_reach_the_comparison(compare):
     flags = "--delta 0.2 --keep last --n-test 90 --no-bias --no-scale --restarts 2 --positive 0 --drop f2"
     options = {"keep": "last", "n_test": 90, "bias": False, "scale": False, "restarts": 2, "positive": 0}
-    expected = compare_perceptron(X[:, :2], y, delta=0.2, max_steps=20, seed=5, **options)
+    expected = mc.compare(X[:, :2], y, delta=0.2, max_steps=20, seed=5, **options)
     result = compare(*flags.split(), "--seed", 5, "--json")
     assert json.loads(result.out)["entries"] == json.loads(expected.to_json())["entries"]
     assert str(json.loads(result.out)["positive"]) == "0"
@@ -98,33 +95,40 @@ def test_the_suffix_picks_the_format(compare, tmp_path, name, start):
 
 
 def test_the_bars_are_the_bounds():
-    comparison = compare_perceptron(X, y, max_steps=20, seed=0)
-    (axes,) = comparison_figure(comparison).axes
+    comparison = mc.compare(X, y, max_steps=20, seed=0)
+    (axes,) = comparison.plot().axes
     assert [bar.get_width() for bar in axes.patches] == [e.risk_bound for e in comparison.entries[:-1]]
     assert axes.texts[-1].get_text() == comparison["margin"].reason
 
 
 def test_a_model_without_steps_has_no_column_for_them():
-    comparison = compare_perceptron(X, y, max_steps=5, seed=0)
+    comparison = mc.compare(X, y, max_steps=5, seed=0)
     stepless = replace(comparison, entries=tuple(replace(e, step=None) for e in comparison.entries))
-    assert ["Step" in "".join(comparison_text(c)) for c in (comparison, stepless)] == [True, False]
+    assert ["Step" in c.summary() for c in (comparison, stepless)] == [True, False]
 
 
 def test_a_certificate_s_picture_shows_its_trace_and_thins_a_long_one():
     cert = mc.certify_perceptron(X, y, max_steps=20, keep="last", seed=0)
-    bound, errors, _, kept = certificate_figure(cert).axes[0].lines
+    bound, errors, _, kept = cert.plot().axes[0].lines
     assert bound.get_ydata().tolist() == [line.risk_bound for line in cert.trace]
     assert errors.get_ydata().tolist() == [line.errors / cert.n for line in cert.trace]
     assert kept.get_xydata()[0].tolist() == [cert.step, cert.risk_bound]
 
     dip = replace(cert.trace[0], risk_bound=0.01)
     long = replace(cert, trace=cert.trace[:1] * 77_777 + (dip,) + cert.trace[:1] * 22_222)
-    heights = certificate_figure(long).axes[0].lines[0].get_ydata()
+    heights = long.plot().axes[0].lines[0].get_ydata()
     assert len(heights) <= 500
     assert heights.min() == 0.01
 
 
 def test_a_name_in_a_picture_stays_literal(tmp_path):
     cert = replace(mc.certify_perceptron(X, y, max_steps=0, seed=0), pub="$\\nosuch$\x1b界")
-    certificate_plot(cert, str(tmp_path / "a.svg"))
+    cert.plot(tmp_path / "a.svg")
     assert "$\\nosuch$\\x1b界" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("model", ["perceptron", "tree"])
+def test_the_function_gives_what_the_command_prints(compare, model):
+    result = replace(mc.compare(X, y, model=model, max_steps=20, seed=3), label="label")
+    assert json.loads(compare("--model", model, "--seed", 3, "--json").out) == json.loads(result.to_json())
+    assert compare("--model", model, "--seed", 3).out.endswith(result.summary() + "\n")

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from microchoice import InputError
-from tests.files.common import apply, arff, npy, parquet, rows_of, train, trained_on, xlsx
+from tests.data.readers.common import apply, arff, npy, parquet, rows_of, train, trained_on, xlsx
 
 TEXT = 'Survey\nx,kind,label\n1.5,"u, v",a\n?,w,b\n"1,234.5",w,a\n'
 ATTRIBUTES = ["x real % size", "'kind' {'u v', w}", "label {a,b}"]

@@ -7,7 +7,7 @@ import scipy.sparse
 from microchoice.certificate.issuing import data_warnings
 from microchoice.data.dataset import as_dataset
 from microchoice.data.suspicions import identifier_columns, repeated_rows
-from tests.files.common import delimited, train
+from tests.data.readers.common import delimited, train
 
 ROWS = 200
 LABELS = np.arange(ROWS) // 100

@@ -14,13 +14,12 @@ import sympy
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.bounds import lift as sampling
-from microchoice.bounds import procedure as precedence
+from microchoice.bounds import lift, ranks
 from microchoice.certificate.issuing import with_checksum
 from microchoice.data import dataset
-from microchoice.pubs import inverted as exact
+from microchoice.pubs import inverted
 from microchoice.pubs.registry import BUILT_IN
-from tests.samples import csv_text, two_clouds, write_csv
+from tests.samples import csv_text, leaves, two_clouds, write_csv
 
 X, y = two_clouds()
 KINDS = ["paper", "exact", "untouched", "binned", "continuous", "fitted"]
@@ -46,14 +45,6 @@ def edited(kind, path, change):
         holder = holder[key]
     holder[last] = change(holder[last])
     return mc.Certificate.from_json(json.dumps(fields))
-
-
-def leaves(value, path=()):
-    if not isinstance(value, dict | list):
-        yield path, value
-        return
-    for key, part in value.items() if isinstance(value, dict) else enumerate(value):
-        yield from leaves(part, (*path, key))
 
 
 def below(value):
@@ -174,15 +165,20 @@ def test_no_change_to_any_value_verifies_or_crashes(kind):
 @pytest.mark.parametrize(
     ("kind", "module", "name", "fault"),
     [
-        ("paper", sampling.GhostSampling, "level", lambda self, delta: Fraction(delta)),
-        ("continuous", sampling.GhostSampling, "lift", lambda self, rate: float(min(rate, 1))),
-        ("exact", precedence, "exact_rank", lambda **_: 1),
-        ("binned", exact.BinomialTail, "gap", lambda self, **_: 0.01),
+        ("paper", lift.GhostSampling, "level", lambda self, delta: Fraction(delta)),
+        ("continuous", lift.GhostSampling, "lift", lambda self, rate: float(min(rate, 1))),
+        ("binned", inverted.BinomialTail, "gap", lambda self, **_: 0.01),
     ],
 )
 def test_a_faulty_producer_does_not_fool_its_own_verifier(kind, module, name, fault, monkeypatch):
     monkeypatch.setattr(module, name, fault)
     assert not mc.verify(certify(kind), X, y)
+
+
+@pytest.mark.parametrize(("kind", "law"), [("paper", ranks.GEOMETRIC), ("exact", ranks.EXACT)])
+def test_nor_does_one_that_draws_every_rank_as_one(kind, law, monkeypatch):
+    monkeypatch.setitem(vars(law), "draw", lambda **_: 1)  # The law is frozen, and bound into the table.
+    assert "is not what the seed draws" in mc.verify(certify(kind), X, y).mismatch
 
 
 @pytest.mark.parametrize("kind", ["paper", "fitted"])

@@ -1,0 +1,75 @@
+"""A row in the table of methods is all that a new method needs in order to run."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import microchoice as mc
+from microchoice.bounds.trees import binned_choices
+from microchoice.bounds.untouched import untouched
+from microchoice.methods import METHODS, Method
+from microchoice.verification.checks import CHECKS
+from tests.samples import two_clouds, write_csv
+
+X, y = two_clouds()
+
+
+def untouched_at_half_delta(path, terms):
+    return untouched(path, replace(terms, delta=terms.delta / 2))
+
+
+ADDED = {
+    "perceptron": Method("second", "perceptron", mc.IidPub, "kl", untouched_at_half_delta),
+    "tree": Method("second", "tree", mc.IidPub, "kl", lambda site: 2 * binned_choices(site), pilot_cuts=True),
+}
+CERTIFY = {"perceptron": mc.certify_perceptron, "tree": mc.certify_tree}
+ESTIMATOR = {"perceptron": mc.CertifiedPerceptron, "tree": mc.CertifiedTree}
+
+
+@pytest.fixture(params=list(ADDED))
+def model(request):
+    """A model that has a second IID method, for the length of one test."""
+    METHODS.append(ADDED[request.param])
+    yield request.param
+    METHODS.pop()
+
+
+def test_a_second_iid_method_runs_its_own_bound_everywhere(model, cli, tmp_path):
+    options = {"max_steps": 9, "seed": 0}
+    cert = CERTIFY[model](X, y, method="second", **options)
+    first = CERTIFY[model](X, y, method="binned" if model == "tree" else "untouched", pub="kl", **options)
+    assert (cert.method, cert.pub) == ("second", "kl")
+    assert cert.risk_bound > first.risk_bound
+    assert ESTIMATOR[model](method="second", max_steps=9, random_state=0).fit(X, y).certificate_ == cert
+    assert mc.compare(X, y, model=model, **options)["second"].risk_bound == cert.risk_bound
+    flags = [write_csv(tmp_path, X, y), "--model", model, "--method", "second", "--max-steps", 9, "--seed", 0]
+    assert json.loads(cli("certify", *flags, "--json").out)["risk_bound"] == cert.risk_bound
+    assert json.loads(cli("compare", *flags, "--json").out)["entries"][0]["risk_bound"] == cert.risk_bound
+
+
+def test_it_is_not_verified_by_another_method_s_check_nor_read_as_format_1(model):
+    cert = CERTIFY[model](X, y, method="second", max_steps=2, seed=0)
+    assert "no check of the method 'second'" in mc.verify(cert, X, y).mismatch
+    with pytest.raises(mc.InputError, match=r"at method: .*not 'second'"):
+        mc.Certificate.from_json(cert.to_json())
+
+
+def test_an_unknown_name_is_refused_by_name(model, cli, tmp_path):
+    for run in (
+        lambda: CERTIFY[model](X, y, method="third"),
+        lambda: ESTIMATOR[model](method="third").fit(X, y),
+        lambda: mc.compare(X, y, model=model, method="third"),
+        lambda: mc.compare(X, y, model="third"),
+    ):
+        with pytest.raises(mc.InputError, match="'third'"):
+            run()
+    for command in ("certify", "compare"):
+        result = cli(command, write_csv(tmp_path, X, y), "--model", model, "--method", "third")
+        assert result.status == 2
+        assert "'second', not 'third'" in result.err
+    assert "'third'" in mc.verify(replace(CERTIFY[model](X, y, max_steps=1), method="third"), X, y).mismatch
+
+
+def test_every_method_has_a_name_of_its_own_and_a_check():
+    assert sorted(method.name for method in METHODS) == sorted(CHECKS)
