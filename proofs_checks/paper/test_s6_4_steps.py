@@ -184,9 +184,10 @@ def test_update():
             world = run.at(step)
             assert value(weights, world) == world[s6.a_at][step + 1]
             assert value(allowed, world)
-            assert value(stated("step_update"), run.late(step))
-            rows = range(1, run.certificate.n + 1)
-            choices = (world | {s6.i_at: world[s6.i_at] | {step: row}} for row in rows)
+            late = run.late(step)
+            assert value(stated("step_update"), late)
+            rows = range(FAR + 1, FAR + run.certificate.n + 1)
+            choices = (late | {s6.i_at: {step + FAR: row}} for row in rows)
             assert sum(value(allowed, choice) for choice in choices) == line.errors
 
 
@@ -233,6 +234,7 @@ def test_output():
         world[s6.risk_bound] = Fraction(certificate.risk_bound)
         world[s6.gap_bound] = world[s6.risk_bound] - Fraction(certificate.train_errors, certificate.n)
         assert value(classifier, world) == value(classifier, run.late(certificate.step)) == world[c_L]
+        assert value(classifier, run.at(0)) == world[s6.a_at][0], "any earlier iterate may be output"
         assert value(level, world) == world[s6.delta_out]
         unclipped = value(gap, world)
         assert close(world[s6.gap_bound], unclipped) or certificate.risk_bound == 1

@@ -8,6 +8,7 @@ from sympy import And, Dummy, Eq, Equivalent, Implies, Max, Not
 
 from microchoice_theory.notation import (
     R_P,
+    R_S,
     G_c,
     R_test,
     c,
@@ -144,6 +145,7 @@ def test_the_theorem_has_the_event_and_the_level_of_lemma_3_at_half_of_delta():
     lemma = lemma.xreplace({only(lemma.atoms(Sup)): G_WOR(c_L, delta_out), delta: delta_o / 2})
     (lifted, allowed), (fails, bound) = (bounded(line, P_IID) for line in (lemma, stated("theorem_1")))
     assert proved(And(Equivalent(fails, lifted), Eq(bound, allowed)))
+    assert proved(Eq(R_S(c_L) + inequality(fails, strict=True)[1], R_P(c_L)))
 
 
 @checks("induction_measures", STEP_PROVED)
