@@ -214,7 +214,7 @@ class Certificate(ABC):
         counts = [self.train_errors, self.majority_errors, *(step.errors for step in self.trace)]
         if not all(0 <= count <= self.rows for count in counts):
             return "a count of errors is out of range"
-        if not all(0 <= one.risk_bound <= 1 for one in (self, *self.trace)):
+        if not all(0 <= bound <= 1 for bound in [self.risk_bound, *(step.risk_bound for step in self.trace)]):
             return "a risk_bound is not between 0 and 1"
         if any((step.log_inv_delta or 0) < 0 for step in self.trace):
             return "a log_inv_delta is negative"
