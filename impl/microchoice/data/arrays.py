@@ -177,4 +177,4 @@ def _as_words(values: Sequence[object], levels: Sequence[str | None]) -> Words:
             text if text in known or not isinstance(value, float | bool | int) else spelled.get(value, text)
         )
 
-    return [None if is_missing(value) else word(value) for value in values]
+    return Words.of(None if is_missing(value) else word(value) for value in values)

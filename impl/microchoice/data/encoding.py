@@ -22,14 +22,14 @@ def describe(table: Table) -> Columns:
     """The table's columns, with the levels of its text columns in sorted order."""
     levels: dict[str, tuple[str | None, ...]] = {}
     for name, words in table.words.items():
-        found = set(words)
+        found = set(words.distinct)
         if len(found) > MAX_LEVELS:
             raise InputError(
                 f"text column {name!r} has {len(found):,} different values, and the limit is {MAX_LEVELS:,}; "
                 "if it is an ID or free text, drop it"
             )
         levels[name] = (*sorted(word for word in found if word is not None), *found & {None})
-    columns = Columns(table.names, levels, table.named, table.origin)
+    columns = Columns(table.names, levels, table.named, table.origin, table.reading)
     require_width(columns.width)
     for text in itertools.chain(table.names, *levels.values()):
         if text and not is_storable(text):
@@ -40,7 +40,7 @@ def describe(table: Table) -> Columns:
 def require_own_levels(table: Table, columns: Columns) -> None:
     """Training takes all of a column's levels. A choice among them could have been fitted to the labels."""
     for own, name in zip(_matching_names(table, columns), columns.names, strict=True):
-        if own in table.words and Counter(columns.levels.get(name)) != Counter(set(table.words[own])):
+        if own in table.words and Counter(columns.levels.get(name)) != Counter(table.words[own].distinct):
             raise MismatchError(f"the values of column {name!r} are not the certificate's levels")
 
 
@@ -113,6 +113,6 @@ def _matching_names(table: Table, columns: Columns) -> tuple[str, ...]:
 
 def _one_hot(words: Words, levels: tuple[str | None, ...]) -> Matrix:
     place = {level: i for i, level in enumerate(levels)}
-    codes = np.fromiter((place.get(word, -1) for word in words), dtype=np.int64, count=len(words))
+    codes = np.array([place.get(word, -1) for word in words.distinct], dtype=np.int64)[words.codes]
     rows = np.flatnonzero(codes >= 0)
     return scipy.sparse.csr_array((np.ones(len(rows)), (rows, codes[rows])), shape=(len(words), len(levels)))

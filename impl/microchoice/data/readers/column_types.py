@@ -15,7 +15,6 @@ from microchoice.data.labels import near_identical
 from microchoice.data.matrix import Floats, dense_column
 from microchoice.data.readers.numerals import decimal_marks, is_missing, is_number, number
 from microchoice.data.readers.sheet import Sheet
-from microchoice.data.table import Words
 from microchoice.errors import InputError, listing
 
 _SAMPLE_ROWS = 500
@@ -29,7 +28,9 @@ class ColumnReader:
     def __init__(self, sheet: Sheet, decimal: str | None) -> None:
         self._sheet, self._decimal = sheet, decimal
 
-    def read(self, place: int, *, text: bool | None, known: Iterable[object] = ()) -> Floats | Words:
+    def read(
+        self, place: int, *, text: bool | None, known: Iterable[object] = ()
+    ) -> Floats | list[str | None]:
         """A column as numbers or as words. If ``text`` is None, what most of its cells are decides.
 
         Words take the spelling of the ``known`` levels, which may be padded or look like missing cells.
@@ -70,7 +71,7 @@ class ColumnReader:
             )
         return np.array(values, dtype=object)
 
-    def _words(self, place: int, known: Iterable[object] = ()) -> Words:
+    def _words(self, place: int, known: Iterable[object] = ()) -> list[str | None]:
         if place in self._sheet.cells:
             cells = self._sheet.cells[place]
         else:
@@ -85,7 +86,7 @@ class ColumnReader:
     def _from_block(self, place: int) -> Floats:
         return dense_column(self._sheet.block, place - sum(other < place for other in self._sheet.cells))
 
-    def _numbers_or_words(self, place: int, may_be_text: bool) -> Floats | Words:
+    def _numbers_or_words(self, place: int, may_be_text: bool) -> Floats | list[str | None]:
         if place not in self._sheet.cells:
             return self._from_block(place)
         cells, name = self._sheet.cells[place], self._sheet.names[place]

@@ -16,7 +16,7 @@ from microchoice.data.readers.column_types import ColumnReader
 from microchoice.data.readers.formats import BUILT_IN_NAME, breast_cancer, read_sheet
 from microchoice.data.readers.selection import Selection, for_classifier, for_training, place_of
 from microchoice.data.readers.sheet import Hints, Sheet
-from microchoice.data.table import Table
+from microchoice.data.table import Table, Words
 from microchoice.errors import InputError, MismatchError, listing, require_choice
 
 _MOST_CELLS_MADE_DENSE = 2**22
@@ -95,7 +95,7 @@ def _table(
             progress.report("Reading columns", done, len(selection.names))
             values = reader.read(place, text=as_text.get(place), known=levels.get(name, ()))
             if isinstance(values, list):
-                words[name] = values
+                words[name] = Words.of(values)
                 continue
             converted[place] = values
         numeric.append(place)

@@ -12,7 +12,7 @@ from microchoice.data.dataset import as_dataset
 from microchoice.data.labels import Label, encode_labels
 from microchoice.data.matrix import Indices, Mask
 from microchoice.data.pilot import draw_pilot
-from microchoice.data.table import Columns
+from microchoice.data.table import Columns, Reading
 from microchoice.errors import InputError, require_delta, require_integer
 from microchoice.limits import MAX_CLASSES, MAX_SPLITS
 from microchoice.methods import Default, get_method
@@ -169,5 +169,5 @@ def _fitted_columns(tree: Any, X: Any) -> Columns:
     if len(given) != tree.n_features_in_:
         raise InputError(f"X has {len(given)} columns, but the tree was fitted on {tree.n_features_in_}")
     if hasattr(tree, "feature_names_in_"):
-        return Columns(tuple(tree.feature_names_in_.tolist()), {}, True, None)
-    return Columns(made_up_names(len(given)), {}, False, None)
+        return Columns(tuple(tree.feature_names_in_.tolist()), {}, True, None, Reading())
+    return Columns(made_up_names(len(given)), {}, False, None, Reading())
