@@ -27,6 +27,9 @@ class ColumnReader:
 
     def __init__(self, sheet: Sheet, decimal: str | None) -> None:
         self._sheet, self._decimal = sheet, decimal
+        for place, cells in sheet.cells.items():
+            cells = cells.to_pylist() if hasattr(cells, "to_pylist") else cells
+            sheet.cells[place] = cells if place in sheet.declared_text else [cell or "" for cell in cells]
 
     def read(
         self, place: int, *, text: bool | None, known: Iterable[object] = ()
@@ -42,7 +45,7 @@ class ColumnReader:
     def labels(self, place: int, *, as_written: bool, known: Iterable[object] = ()) -> NDArray[Any]:
         """Numeric labels are compared as numbers, so ``+1``, ``1`` and ``1.0`` are one class."""
         sheet = self._sheet
-        distinct = set(sheet.cells.get(place, ()))
+        distinct = set(sheet.cells.get(place, ())) - {None}
         truths = _are_truths(distinct)
         declared_words = place in sheet.declared_text and not (truths or all(map(is_number, distinct)))
         as_words = as_written or declared_words
@@ -74,6 +77,8 @@ class ColumnReader:
     def _words(self, place: int, known: Iterable[object] = ()) -> list[str | None]:
         if place in self._sheet.cells:
             cells = self._sheet.cells[place]
+            if place in self._sheet.declared_text:
+                return list(cells)
         else:
             cells = [repr(value).removesuffix(".0") for value in self._from_block(place).tolist()]
         words = {
@@ -89,7 +94,7 @@ class ColumnReader:
     def _numbers_or_words(self, place: int, may_be_text: bool) -> Floats | list[str | None]:
         if place not in self._sheet.cells:
             return self._from_block(place)
-        cells, name = self._sheet.cells[place], self._sheet.names[place]
+        cells, name = [cell or "" for cell in self._sheet.cells[place]], self._sheet.names[place]
         commas = self._decimal == "," if self._decimal else self._has_commas and "," in self._file_marks
         if not commas and (plain := _plain_numbers(cells)) is not None:
             return plain
@@ -134,13 +139,14 @@ class ColumnReader:
 
     @cached_property
     def _has_commas(self) -> bool:
-        return any("," in "".join(cells) for cells in self._sheet.cells.values())
+        return any("," in "".join(filter(None, cells)) for cells in self._sheet.cells.values())
 
     @cached_property
     def _file_marks(self) -> set[str]:
         """The decimal marks that the numeric columns show, in their first cells that have a point or a comma."""
         marked = (
-            (cell for cell in cells if "," in cell or "." in cell) for cells in self._sheet.cells.values()
+            (cell for cell in cells if cell and ("," in cell or "." in cell))
+            for cells in self._sheet.cells.values()
         )
         samples = ({*itertools.islice(cells, _SAMPLE_ROWS)} for cells in marked)
         return set().union(*(decimal_marks(cells) for cells in samples if all(map(is_number, cells))))

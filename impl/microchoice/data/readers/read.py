@@ -16,7 +16,7 @@ from microchoice.data.readers.column_types import ColumnReader
 from microchoice.data.readers.formats import BUILT_IN_NAME, breast_cancer, read_sheet
 from microchoice.data.readers.selection import Selection, for_classifier, for_training, place_of
 from microchoice.data.readers.sheet import Hints, Sheet
-from microchoice.data.table import Table, Words
+from microchoice.data.table import Reading, Table, Words
 from microchoice.errors import InputError, MismatchError, listing, require_choice
 
 _MOST_CELLS_MADE_DENSE = 2**22
@@ -41,9 +41,10 @@ def read_training(
     text: Sequence[str] = (),
     header: bool | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Loaded:
     """Read data to train on. With no file, the built-in data."""
-    with _opened(file, Hints(header, decimal)) as (source, sheet):
+    with _opened(file, Hints(header, decimal, encoding=encoding)) as (source, sheet):
         selection, reader = for_training(sheet, label, drop), ColumnReader(sheet, decimal)
         as_text = {place_of(sheet, column): True for column in text}
         assert selection.label is not None
@@ -99,7 +100,8 @@ def _table(
                 continue
             converted[place] = values
         numeric.append(place)
-    return Table(selection.names, _numbers(sheet, numeric, converted), words, sheet.named, selection.origin)
+    numbers, reading = _numbers(sheet, numeric, converted), Reading(index_base=sheet.index_base)
+    return Table(selection.names, numbers, words, sheet.named, selection.origin, reading)
 
 
 def _numbers(sheet: Sheet, places: list[int], converted: dict[int, Floats]) -> Matrix:

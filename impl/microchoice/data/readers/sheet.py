@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from microchoice.data.matrix import Matrix
 from microchoice.data.table import Columns
+
+Cells = Any
+"""A column of text: a sequence of str or None, or an Arrow array of strings or a dictionary of them."""
 
 
 @dataclass(frozen=True)
@@ -14,25 +18,29 @@ class Hints:
     header: bool | None = None
     decimal: str | None = None
     expected: Columns | None = None
+    encoding: str | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
 class Sheet:
     """``cells`` holds the columns that are still text, by position; ``block`` holds the others, in order.
 
-    ``notes`` say how the file was understood, and name whatever was skipped.
+    ``notes`` say how the file was understood, and name whatever was skipped. In a column of
+    ``declared_text`` only None is missing, and every other cell is taken as written.
     """
 
     names: tuple[str, ...]
     named: bool
     block: Matrix
-    cells: dict[int, Sequence[str]]
+    cells: dict[int, Cells]
     notes: list[str]
     declared_text: frozenset[int] = frozenset()
     lines: Sequence[int] = field(default=())
+    index_base: Literal[0, 1] | None = None
+    encoding: str | None = None
 
     def where(self, row: int) -> str:
-        return f"line {self.lines[row]}" if self.lines else f"row {row + 1}"
+        return f"line {self.lines[row]}" if len(self.lines) else f"row {row + 1}"
 
 
 def numbered_names(count: int) -> tuple[str, ...]:
