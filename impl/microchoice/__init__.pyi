@@ -1,6 +1,7 @@
 from . import framework as framework
 from .battery.checks import check_pub as check_pub
 from .comparison import compare as compare
+from .errors import DataWarning as DataWarning
 from .errors import InputError as InputError
 from .estimators import CertifiedPerceptron as CertifiedPerceptron
 from .estimators import CertifiedTree as CertifiedTree

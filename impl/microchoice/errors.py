@@ -1,8 +1,15 @@
-"""The exception that bad input raises, and the checks of single arguments that raise it."""
+"""The exception that bad input raises, the warning that doubtful data raises, and checks of single arguments."""
 
+import inspect
 import math
 import numbers
-from collections.abc import Collection, Iterable
+import warnings
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_WARNS = ContextVar("warns", default=True)
+_GO_BETWEENS = ("microchoice", "sklearn", "joblib")
 
 
 class InputError(ValueError):
@@ -11,6 +18,29 @@ class InputError(ValueError):
 
 class MismatchError(InputError):
     """The data can be read, but does not have the columns or classes that a classifier was trained on."""
+
+
+class DataWarning(UserWarning):
+    """The bound may not hold for this data: it has an ID, a time stamp, many duplicates or an unseen level."""
+
+
+def warn_caller(messages: Iterable[str]) -> None:
+    """Raise each as a `DataWarning` at the user's own line, even if that called us by way of scikit-learn."""
+    frame, level = inspect.currentframe(), 1
+    while frame and str(frame.f_globals.get("__name__")).partition(".")[0] in _GO_BETWEENS:
+        frame, level = frame.f_back, level + 1
+    for message in messages if _WARNS.get() else ():
+        warnings.warn(message, DataWarning, stacklevel=level)
+
+
+@contextmanager
+def no_data_warnings() -> Iterator[None]:
+    """For a caller that reports them itself. Unlike a filter, this leaves other threads alone."""
+    token = _WARNS.set(False)
+    try:
+        yield
+    finally:
+        _WARNS.reset(token)
 
 
 def listing(values: Iterable[object], most: int = 8) -> str:

@@ -11,6 +11,7 @@ from microchoice.data.arrays import as_table
 from microchoice.data.dataset import Dataset, as_dataset
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Indices
+from microchoice.errors import no_data_warnings
 from microchoice.methods import Default
 from microchoice.models.tree.growing import grow
 from microchoice.models.tree.training import certify_tree
@@ -38,24 +39,26 @@ def compare_tree(
     table, seed = as_table(X), resolve_seed(seed)
     methods = methods_shown("tree", method, None if pub is None else get_pub(pub))
     shared: dict[str, Any] = {"delta": delta, "max_steps": max_steps, "seed": seed}
-    certificates = [
-        certify_tree(
-            table,
-            y,
-            method=one.name,
-            pub=its_pub,
-            n_test=n_test if one.has_ghost else None,
-            positive=positive,
-            **shared,
-        )
-        for one, its_pub in methods
-    ]
+    with no_data_warnings():  # The comparison raises them, once.
+        certificates = [
+            certify_tree(
+                table,
+                y,
+                method=one.name,
+                pub=its_pub,
+                n_test=n_test if one.has_ghost else None,
+                positive=positive,
+                **shared,
+            )
+            for one, its_pub in methods
+        ]
     first, data = certificates[0], as_dataset(table, y)
 
     def train_and_test(training: Dataset, held: Indices) -> Tested:
         outcomes, splits = training.outcomes(first.positive), 0
         if len(np.unique(outcomes)) > 1:
-            sized = certify_tree(training.features, outcomes, method=first.method, **shared)
+            with no_data_warnings():
+                sized = certify_tree(training.features, outcomes, method=first.method, **shared)
             splits = sized.trace[sized.step].splits
         tree = next(grow(training.features, outcomes, max_splits=splits, seed=seed))
         counts = tree.class_counts(

@@ -10,7 +10,10 @@ from numpy.typing import NDArray
 
 from microchoice.data.dataset import Dataset
 from microchoice.data.matrix import Floats, Matrix, dense_column, is_sparse, row_chunks
+from microchoice.errors import warn_caller
+from microchoice.report.text import percent
 
+_MANY_REPEATS = 0.25
 _LEAST_ROWS = 20
 _HEAD_ROWS = 128
 _NEARLY_ALL = 0.9
@@ -22,6 +25,22 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _RECENT_SECONDS = (0.9e9, 2.2e9)  # From 1998 to 2039, counted from 1970.
+
+
+def warn_of_doubts(data: Dataset) -> list[str]:
+    """Raise a warning of each thing in the data that may void a bound, and return their texts."""
+    doubts = [
+        f"Column {name!r} looks like an ID or a time stamp: {reason}. New rows would not have such values, so "
+        "the bound may not hold for them. Drop the column."
+        for name, reason in identifier_columns(data).items()
+    ]
+    if repeats := repeated_rows(data, at_least=_MANY_REPEATS):
+        doubts.append(
+            f"{repeats:,} rows ({percent(repeats / data.rows)}) are duplicates of earlier ones. They are kept, which "
+            "is right if they arose by chance. If they are copies, the rows are not independent and the bound is void."
+        )
+    warn_caller(doubts)
+    return doubts
 
 
 def identifier_columns(data: Dataset) -> dict[str, str]:
