@@ -17,6 +17,9 @@ Header = Annotated[
     bool | None, Option(help="Whether the first row holds names. [default: detected]", show_default=False)
 ]
 Decimal = Annotated[str | None, Option(metavar=".|,", help="The decimal mark. [default: detected]")]
+Encoding = Annotated[
+    str | None, Option(metavar="NAME", help="The text's encoding, such as cp1251. [default: detected]")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
 Plot = Annotated[str | None, Option(metavar="FILE", help="Draw a picture, as .png, .svg or .pdf.")]
 
@@ -24,7 +27,7 @@ Plot = Annotated[str | None, Option(metavar="FILE", help="Draw a picture, as .pn
 if TYPE_CHECKING:
     from microchoice.data.readers.read import Loaded
 
-_READING = ("label", "drop", "text", "header", "decimal")
+_READING = ("label", "drop", "text", "header", "decimal", "encoding")
 _MODELS = dict.fromkeys(method.model for method in METHODS)
 _METHODS = " ".join(
     f"{model.capitalize()}: {', '.join(methods_of(model))} (by default {getattr(Default, f'{model}_method')})."
@@ -51,6 +54,7 @@ class Training:
     ] = None
     header: Header = None
     decimal: Decimal = None
+    encoding: Encoding = None
     model: Annotated[str, Option(metavar="|".join(_MODELS), help="The kind of classifier.")] = Default.model
     method: Annotated[str | None, Option(metavar="NAME", help=_METHODS)] = None
     pub: Annotated[
