@@ -7,8 +7,8 @@ import typer
 
 from microchoice import __version__
 from microchoice.cli import pubs, stored, training
-from microchoice.cli.output import show, warn
-from microchoice.errors import InputError
+from microchoice.cli.faults import exit_status
+from microchoice.cli.output import show
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -36,17 +36,10 @@ def _root(
 ) -> None:
     """Bound a classifier's true error rate from its training run alone.
 
-    Exit status: 0 done; 1 a check said no; 2 bad input or usage.
+    Exit status: 0 done; 1 a check said no; 2 bad input or usage, or a fault of the system.
     """
 
 
 def main() -> None:
-    """Run a command, and turn what a user can put right into one message."""
-    try:
-        app(prog_name="microchoice")
-    except InputError as error:
-        warn(f"error: {error}")
-        sys.exit(2)
-    except MemoryError:
-        warn("error: there is not enough memory for this data")
-        sys.exit(2)
+    """Run the command that the arguments name."""
+    sys.exit(exit_status(lambda: app(prog_name="microchoice")))

@@ -1,13 +1,11 @@
 """Results go to standard output; progress, warnings and errors to standard error."""
 
-import os
 import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TYPE_CHECKING
 
-from microchoice.errors import InputError
 from microchoice.progress import watched_by
 from microchoice.report.text import count_of, printable
 
@@ -15,7 +13,6 @@ if TYPE_CHECKING:
     from microchoice.data.readers.read import Loaded
 
 _QUIET_SECONDS = 0.5
-_READER_GONE = 141  # What a shell reports for a program stopped by a closed pipe.
 
 
 def show(lines: Iterable[str]) -> None:
@@ -24,14 +21,7 @@ def show(lines: Iterable[str]) -> None:
 
 
 def show_bytes(content: bytes) -> None:
-    try:
-        sys.stdout.buffer.write(content)
-        sys.stdout.flush()
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python would try again on exit.
-        if isinstance(error, BrokenPipeError):
-            sys.exit(_READER_GONE)
-        raise InputError(f"cannot write to standard output: {error.strerror}") from error
+    sys.stdout.buffer.write(content)
 
 
 def what_was_read(loaded: "Loaded") -> list[str]:
