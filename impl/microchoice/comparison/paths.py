@@ -193,7 +193,7 @@ def unit_margin(path: PerceptronPath, iterate: Iterate, *, bias: bool) -> float:
     counted = np.delete(np.arange(path.n + len(path.pilot)), path.pilot)
     size, least = max(1, _CHUNK_CELLS // len(w)), 1.0
     for start in range(0, path.n, size):
-        rows, signs = path.rows.read(counted[start : start + size])
+        rows, signs = path.whole_rows.read(counted[start : start + size])
         rows = rows.toarray() if is_sparse(rows) else rows
         margins = signs * (rows @ w + b) - rounding * (np.abs(rows) @ np.abs(w) + abs(b))
         if not (margins > 0).all():

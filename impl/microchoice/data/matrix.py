@@ -46,6 +46,29 @@ def filled(matrix: Matrix, fill: Floats) -> Matrix:
     return matrix
 
 
+def without_empty_columns(matrix: Matrix) -> tuple[Matrix, Indices | slice]:
+    """A sparse matrix on just the columns in which it stores a value, and their places. No value is copied."""
+    if not is_sparse(matrix):
+        return matrix, slice(None)
+    occupied = np.zeros(matrix.shape[1], dtype=np.bool_)
+    occupied[matrix.indices] = True
+    places = np.flatnonzero(occupied)
+    if len(places) in (0, len(occupied)):
+        return matrix, slice(None)
+    renumbered = np.zeros(len(occupied), dtype=matrix.indices.dtype)
+    renumbered[places] = np.arange(len(places))
+    parts = (matrix.data, renumbered[matrix.indices], matrix.indptr)
+    return scipy.sparse.csr_array(parts, shape=(matrix.shape[0], len(places))), places
+
+
+def as_tuple(vector: Floats) -> tuple[float, ...]:
+    """The same floats, with one object for all the zeros."""
+    values, places = [0.0] * len(vector), np.flatnonzero(vector.view(np.uint64))
+    for place, value in zip(places.tolist(), vector[places].tolist(), strict=True):
+        values[place] = value
+    return tuple(values)
+
+
 def dense_row(matrix: Matrix, row: int) -> Floats:
     """One row as a vector."""
     if not is_sparse(matrix):

@@ -33,6 +33,9 @@ class Scaling:
     spread: Floats
     fill: Floats
 
+    def on(self, columns: Indices | slice) -> "Scaling":
+        return Scaling(self.centre[columns], self.spread[columns], self.fill[columns])
+
 
 def fit_scaling(features: Matrix, pilot: Indices, *, centred: bool) -> Scaling:
     """Means and root mean squares of the pilot; an empty pilot gives the identity.

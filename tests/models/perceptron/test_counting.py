@@ -4,11 +4,14 @@ import tracemalloc
 
 import numpy as np
 import pytest
+import scipy.sparse
 from threadpoolctl import threadpool_limits
 
 import microchoice as mc
 from microchoice.data import dataset, matrix
 from microchoice.models.perceptron import counting, path, screening
+from microchoice.models.perceptron.training import PerceptronSettings
+from microchoice.numerics.draws import Draws
 from tests.samples import two_clouds
 
 
@@ -49,3 +52,18 @@ def test_a_memory_map_is_read_in_place(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.nbytes / 4
+
+
+@pytest.mark.parametrize("method", ["paper", "exact", "untouched"])
+@pytest.mark.parametrize("bias", [True, False])
+def test_empty_columns_are_not_walked_and_do_not_show(method, bias):
+    X, y = two_clouds(rows=400, columns=6)
+    wide = np.zeros((400, 1500))
+    wide[:, [3, 4, 90, 700, 701, 1400]] = np.where(abs(X) < 0.4, 0, X)
+    wide[::7, 90], wide[5, 1000] = np.nan, np.nan
+    sparse = scipy.sparse.csr_array(wide)
+    options = {"max_steps": 60, "bias": bias, "seed": 0}
+    expected = mc.certify_perceptron(wide, y, method=method, **options)
+    assert mc.certify_perceptron(sparse, y, method=method, **options).to_json() == expected.to_json()
+    run = PerceptronSettings(**options).path(dataset.as_dataset(sparse, y), 1, Draws(0))
+    assert len(next(run.blocks())[1].weights) == 7

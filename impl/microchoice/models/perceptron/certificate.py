@@ -46,10 +46,7 @@ class PerceptronCertificate(Certificate, model="perceptron"):
             return (
                 f"weights and fill must each have {self.columns.width} entries, one for each encoded column"
             )
-        if (
-            max(map(abs, self.weights), default=0) > MAX_WEIGHT
-            or max(map(abs, self.fill), default=0) > 2 * MAX_FEATURE
-        ):
+        if _largest(self.weights) > MAX_WEIGHT or _largest(self.fill) > 2 * MAX_FEATURE:
             return "a weight or a fill value is too large"
         return super()._structural_fault()
 
@@ -113,6 +110,10 @@ class PerceptronCertificate(Certificate, model="perceptron"):
                 q = self.n / total * (self.n_test / total) ** (step.rank - 1)
         gap = self._gap(step, errors=step.errors, n=self.n)
         return {"gap": gap, "alternatives_bound": step.alternatives_bound, "rank": step.rank, "q": q}
+
+
+def _largest(values: tuple[float, ...]) -> float:
+    return max(map(abs, filter(None, values)), default=0)
 
 
 def scores(certificate: PerceptronCertificate, features: Matrix) -> Floats:

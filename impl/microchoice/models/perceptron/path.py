@@ -10,7 +10,7 @@ import numpy as np
 from microchoice import progress
 from microchoice.data.dataset import Dataset
 from microchoice.data.labels import Label
-from microchoice.data.matrix import Indices, dense_row
+from microchoice.data.matrix import Indices, dense_row, without_empty_columns
 from microchoice.data.pilot import Scaling, draw_pilot, fit_scaling
 from microchoice.errors import InputError
 from microchoice.limits import MAX_WEIGHT
@@ -39,6 +39,9 @@ class PerceptronPath:
 
     The row to update on is found by rejection: uniformly random counted rows are probed until one is a
     mistake. That row is uniform among the mistakes, as §6.1 asks, and finding it needs no count.
+
+    An empty column of a sparse matrix keeps the weight 0 and adds nothing to a margin or to τ, so ``rows`` and
+    `blocks` leave such columns out. ``whole_rows``, ``scaling`` and `iterate` have all the columns.
     """
 
     def __init__(
@@ -47,7 +50,10 @@ class PerceptronPath:
         self.pilot = draw_pilot(data.rows, draws, wanted=scale)
         self.n = data.rows - len(self.pilot)
         self.scaling = fit_scaling(data.features, self.pilot, centred=bias)
-        self.rows = SignedRows(data.features, data.is_class(positive), self.scaling.fill)
+        self.whole_rows = SignedRows(data.features, data.is_class(positive), self.scaling.fill)
+        features, self._columns = without_empty_columns(data.features)
+        self._scaling = self.scaling.on(self._columns)
+        self.rows = SignedRows(features, self.whole_rows.positive, self._scaling.fill)
         self.updates: list[int] = []
         self._max_steps, self._bias = max_steps, bias
         self._probes = draws.probes(self.n)
@@ -88,14 +94,16 @@ class PerceptronPath:
 
     def iterate(self, step: int) -> Iterate:
         """The classifier c_step, of a step that has been read."""
-        vector = WeightVector(self.rows, self.scaling, bias=self._bias)
+        vector = WeightVector(self.rows, self._scaling, bias=self._bias)
         for row in self.updates[:step]:
             vector.update(row)
-        return vector.folded()
+        narrow, weights = vector.folded(), np.zeros(len(self.scaling.spread))
+        weights[self._columns] = narrow.weights
+        return Iterate(weights, narrow.intercept)
 
     def blocks(self) -> Iterator[tuple[int, Iterates]]:
         """The iterates, as many at a time as one sweep counts, each block with its first step."""
-        size = max(1, min(_BLOCK_ITERATES, _BLOCK_WEIGHTS // len(self.scaling.spread)))
+        size = max(1, min(_BLOCK_ITERATES, _BLOCK_WEIGHTS // len(self._scaling.spread)))
         walk = self._walk()
         for first in itertools.count(0, size):
             block = list(itertools.islice(walk, size))
@@ -119,7 +127,7 @@ class PerceptronPath:
         return list(zip(rows.tolist(), errors.tolist(), strict=True))
 
     def _walk(self) -> Iterator[Iterate]:
-        vector = WeightVector(self.rows, self.scaling, bias=self._bias)
+        vector = WeightVector(self.rows, self._scaling, bias=self._bias)
         while True:
             iterate = vector.folded()
             yield iterate

@@ -9,6 +9,7 @@ from microchoice.bounds.paths import Keep, Run, Terms, preference, require_keep
 from microchoice.certificate.issuing import common_fields, with_checksum
 from microchoice.data.dataset import Dataset, as_dataset
 from microchoice.data.labels import Label
+from microchoice.data.matrix import as_tuple
 from microchoice.errors import require_delta, require_flag, require_integer
 from microchoice.limits import MAX_RESTARTS, MAX_STEPS
 from microchoice.methods import Default, Method, PathBound, get_method
@@ -115,8 +116,8 @@ def certify_perceptron(
         step_weights=None if step_weights is None else tuple(map(str, used_weights)),
         step=best.step,
         intercept=iterate.intercept,
-        weights=tuple(iterate.weights.tolist()),
-        fill=tuple(path.scaling.fill.tolist()),
+        weights=as_tuple(iterate.weights),
+        fill=as_tuple(path.scaling.fill),
         trace=best.trace,
     )
     return with_checksum(certificate)
