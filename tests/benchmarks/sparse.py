@@ -20,7 +20,12 @@ CHECKOUT = Path(__file__).parents[2]
 def sparse_arff(file, kind, size=10_000):
     """A square table, with eleven ones in a row. The first two columns tell the class."""
     draw = random.Random(0)
-    lines = ["@relation words", *(f"@attribute w{i} {kind}" for i in range(size)), "@attribute y {n,p}", "@data"]
+    lines = [
+        "@relation words",
+        *(f"@attribute w{i} {kind}" for i in range(size)),
+        "@attribute y {n,p}",
+        "@data",
+    ]
     for row in range(size):
         cells = [f"{i} 1" for i in (row % 2, *sorted(draw.sample(range(2, size), 10)))]
         lines.append("{" + ",".join(cells + [f"{size} p"] * (row % 2)) + "}")

@@ -9,6 +9,7 @@ from microchoice import __version__
 from microchoice.cli import pubs, stored, training
 from microchoice.cli.faults import exit_status
 from microchoice.cli.output import show
+from microchoice.errors import no_data_warnings
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -42,4 +43,6 @@ def _root(
 
 def main() -> None:
     """Run the command that the arguments name."""
-    sys.exit(exit_status(lambda: app(prog_name="microchoice")))
+    with no_data_warnings():  # Each command prints its own.
+        status = exit_status(lambda: app(prog_name="microchoice"))
+    sys.exit(status)
