@@ -170,7 +170,7 @@ def test_a_doubtful_comma_is_settled_by_a_flag(decimal, value):
         ("x,y,label\n1,2,\n3,4,\n", "label, in column 'label', is missing on line 2"),
         ("x,label\n1,Yes\n2,no\n3,yes \n", "'Yes', 'yes' are nearly identical .see line 4"),
         ("x,label\n1,<=50K\n2,>50K\n3,<=50K.\n", r"'<=50K', '<=50K\.' are nearly identical"),
-        ("x,label\n1,é\n2,é".encode()[:-1], "cut off"),
+        ("x,label\n1,é\n2,é".encode("utf-16")[:-1], "--encoding"),
         (b"BZh9\0\0\1", "not text"),
     ],
 )

@@ -1,10 +1,13 @@
-"""Deciding whether a column of cells holds numbers or text, and converting it."""
+"""Deciding whether a column of cells holds numbers or text, and converting it.
 
-import itertools
+Training decides, and records its decisions as a ``Reading``. A new cell's value then depends on that cell,
+the ``Reading`` and the flags alone: its neighbours can only get it refused.
+"""
+
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -13,143 +16,186 @@ from numpy.typing import NDArray
 
 from microchoice.data.labels import near_identical
 from microchoice.data.matrix import Floats, dense_column
-from microchoice.data.readers.numerals import decimal_marks, is_missing, is_number, number
-from microchoice.data.readers.sheet import Sheet
+from microchoice.data.readers.cells import Column, marks_shown, plain_numbers
+from microchoice.data.readers.numerals import MISSING, Mark, is_missing, is_number, number, value_of
+from microchoice.data.readers.sheet import Hints, Sheet
+from microchoice.data.table import Reading, Words
 from microchoice.errors import InputError, listing
 
-_SAMPLE_ROWS = 500
 _MANY_NUMBERS = 20
 _TRUTH = {"false": 0.0, "true": 1.0}
 
 
 class ColumnReader:
-    """Converts the columns of one sheet, and adds to its notes what it had to interpret."""
+    """Converts the columns of one sheet, and adds to its notes what it had to interpret.
 
-    def __init__(self, sheet: Sheet, decimal: str | None) -> None:
-        self._sheet, self._decimal = sheet, decimal
-        for place, cells in sheet.cells.items():
-            cells = cells.to_pylist() if hasattr(cells, "to_pylist") else cells
-            sheet.cells[place] = cells if place in sheet.declared_text else [cell or "" for cell in cells]
+    ``counted`` says that these are the training rows, whether for the first time or for ``verify``.
+    """
 
-    def read(
-        self, place: int, *, text: bool | None, known: Iterable[object] = ()
-    ) -> Floats | list[str | None]:
-        """A column as numbers or as words. If ``text`` is None, what most of its cells are decides.
+    def __init__(self, sheet: Sheet, hints: Hints, *, counted: bool) -> None:
+        self._sheet = sheet
+        self._flag: Mark | None = None if hints.decimal is None else "," if hints.decimal == "," else "."
+        self._stored = hints.expected.reading if hints.expected else None
+        self._levels = hints.expected.levels if hints.expected else {}
+        self._counted = counted
+        self._marks: dict[str, Mark] = {}
+        self._declared: list[str] = []
 
-        Words take the spelling of the ``known`` levels, which may be padded or look like missing cells.
-        """
-        if text or (text is None and place in self._sheet.declared_text):
-            return self._words(place, known)
-        return self._numbers_or_words(place, may_be_text=text is None)
+    def read(self, place: int, name: str, *, text: bool | None) -> Floats | Words:
+        """A feature as numbers or as words. If ``text`` is None, what most of its cells are decides."""
+        declared = place in self._sheet.declared_text
+        if not (text or (text is None and declared)):
+            return self._numbers_or_words(place, name, may_be_text=text is None)
+        if declared:
+            self._declared.append(name)
+        stored = self._stored
+        was_tidied = bool(stored.missing and name not in stored.declared) if stored else not self._counted
+        return self._words(place, self._levels.get(name, ()), tidy=was_tidied or not declared)
+
+    def reading(self) -> Reading:
+        """What was decided about the features that have been read."""
+        marks = Counter(self._marks.values() or self._file_marks if not self._flag else [self._flag])
+        decimal = max(sorted(marks), key=marks.__getitem__) if self._marks or len(marks) == 1 else None
+        return Reading(
+            encoding=self._sheet.encoding,
+            decimal=decimal,
+            other_decimal=tuple(name for name, mark in self._marks.items() if mark != decimal),
+            missing=MISSING,
+            declared=tuple(self._declared),
+            index_base=self._sheet.index_base,
+        )
 
     def labels(self, place: int, *, as_written: bool, known: Iterable[object] = ()) -> NDArray[Any]:
         """Numeric labels are compared as numbers, so ``+1``, ``1`` and ``1.0`` are one class."""
-        sheet = self._sheet
-        distinct = set(sheet.cells.get(place, ())) - {None}
-        truths = _are_truths(distinct)
-        declared_words = place in sheet.declared_text and not (truths or all(map(is_number, distinct)))
-        as_words = as_written or declared_words
-        values = self._words(place, known) if as_words else self._numbers_or_words(place, may_be_text=True)
-        absent = (
-            [row for row, word in enumerate(values) if word is None]
-            if isinstance(values, list)
-            else np.flatnonzero(~np.isfinite(values))
-        )
-        if len(absent):
-            raise InputError(
-                f"the label, in column {sheet.names[place]!r}, is missing on {sheet.where(absent[0])} "
-                f"({len(absent):,} in all); every row needs one"
-            )
-        if not isinstance(values, list):
-            if np.abs(values).max() >= 2**53:
-                raise InputError(
-                    f"the labels are too large to compare as numbers; pass --text {sheet.names[place]!r}"
-                )
-            whole = (values == np.trunc(values)).all()
-            return values.astype(bool if truths else np.int64) if whole else values
-        if not as_written and (alike := near_identical(dict.fromkeys(values))):
-            raise InputError(
-                f"the labels {listing(alike)} are nearly identical (see {sheet.where(values.index(alike[1]))}); "
-                f"make them one, or pass --text {sheet.names[place]!r} if they are different classes"
-            )
-        return np.array(values, dtype=object)
-
-    def _words(self, place: int, known: Iterable[object] = ()) -> list[str | None]:
-        if place in self._sheet.cells:
-            cells = self._sheet.cells[place]
-            if place in self._sheet.declared_text:
-                return list(cells)
+        sheet, name = self._sheet, self._sheet.names[place]
+        declared = place in sheet.declared_text
+        spellings = Column(sheet.cells[place]).spellings if place in sheet.cells else []
+        if as_written or (declared and not _stay_apart_as_numbers(spellings)):
+            values: Floats | Words = self._words(place, known, tidy=not declared)
         else:
-            cells = [repr(value).removesuffix(".0") for value in self._from_block(place).tolist()]
-        words = {
-            cell: None if is_missing(cell) else unicodedata.normalize("NFC", cell) for cell in set(cells)
-        }
+            values = self._numbers_or_words(place, None, may_be_text=True)
+        if isinstance(values, Words):
+            absent = np.array([word is None for word in values.distinct])[values.codes]
+        else:
+            absent = ~np.isfinite(values)
+        if absent.any():
+            raise InputError(
+                f"the label, in column {name!r}, is missing on {sheet.where(int(absent.argmax()))} "
+                f"({absent.sum():,} in all); every row needs one"
+            )
+        if not isinstance(values, Words):
+            if np.abs(values).max() >= 2**53:
+                raise InputError(f"the labels are too large to compare as numbers; pass --text {name!r}")
+            whole = (values == np.trunc(values)).all()
+            truths = _are_truths((cell or "").strip() for cell in spellings)
+            return values.astype(bool if truths else np.int64) if whole else values
+        if not as_written and (alike := near_identical(values.distinct)):
+            raise InputError(
+                f"the labels {listing(alike)} are nearly identical (see {sheet.where(list(values).index(alike[1]))}); "
+                f"make them one, or pass --text {name!r} if they are different classes"
+            )
+        return np.array(values.distinct, dtype=object)[values.codes]
+
+    def _words(self, place: int, known: Iterable[object] = (), *, tidy: bool = True) -> Words:
+        """To ``tidy`` is to drop padding and to take missing words as missing, but never a ``known`` level."""
+        if place in self._sheet.cells:
+            column = Column(self._sheet.cells[place])
+            spellings, codes = column.spellings, column.codes
+        else:
+            values, codes = np.unique(self._from_block(place), return_inverse=True)
+            spellings = [repr(value).removesuffix(".0") for value in values.tolist()]
         levels = [level for level in known if isinstance(level, str)]
-        words |= {level.strip(): level for level in levels} | {level: level for level in levels}
-        return [words[cell] for cell in cells]
+        level_of = {level.strip(): level for level in levels} | {level: level for level in levels}
+        missing = (self._stored and self._stored.missing) or MISSING
+
+        def tidied(cell: str) -> str | None:
+            word = cell if cell in level_of else cell.strip()
+            if word in level_of:
+                return level_of[word]
+            return None if word.lower() in missing else unicodedata.normalize("NFC", word)
+
+        words = Words.of(tidied(cell) if tidy and cell is not None else cell for cell in spellings)
+        return Words(words.distinct, words.codes[codes])
 
     def _from_block(self, place: int) -> Floats:
         return dense_column(self._sheet.block, place - sum(other < place for other in self._sheet.cells))
 
-    def _numbers_or_words(self, place: int, may_be_text: bool) -> Floats | list[str | None]:
+    def _numbers_or_words(self, place: int, feature: str | None, *, may_be_text: bool) -> Floats | Words:
         if place not in self._sheet.cells:
             return self._from_block(place)
-        cells, name = [cell or "" for cell in self._sheet.cells[place]], self._sheet.names[place]
-        commas = self._decimal == "," if self._decimal else self._has_commas and "," in self._file_marks
-        if not commas and (plain := _plain_numbers(cells)) is not None:
-            return plain
+        cells, name = self._sheet.cells[place], self._sheet.names[place]
+        if self._flag != "," and (plain := plain_numbers(cells)):
+            values, has_points = plain
+            if feature and has_points:
+                self._marks[feature] = "."
+            return values
 
-        counts = Counter(cells)
-        if _are_truths(counts):
-            return np.array([_TRUTH.get(cell.lower(), math.nan) for cell in cells])
-        if may_be_text and _mostly_words(counts):
+        column = Column(cells)
+        if not column.simple.any() and _are_truths(column.odd.values()):
+            return np.array([_TRUTH.get(cell.lower(), math.nan) for cell in column.odd.values()])[
+                column.codes
+            ]
+        if may_be_text and _mostly_words(column):
             return self._words(place)
-        decimal = self._decimal_mark(place, counts)
-        values = {cell: number(cell, decimal) for cell in counts}
-        for cell, value in values.items():
-            if value is None:
-                advice = f", or pass --text {name!r} if the column holds categories" if may_be_text else ""
-                raise InputError(
-                    f"column {name!r} holds numbers, but {self._sheet.where(cells.index(cell))} has {cell[:60]!r}; "
-                    f"correct it, or leave it empty if it is missing{advice}"
-                )
-        if decimal == "," and (note := "Numbers have decimal commas.") not in self._sheet.notes:
-            self._sheet.notes.append(note)
-        return np.array([values[cell] for cell in cells], dtype=np.float64)
-
-    def _decimal_mark(self, place: int, counts: Counter[str]) -> str:
-        """By the flag, else by this column's cells, else by the other columns'."""
-        if self._decimal:
-            return self._decimal
-        marks = decimal_marks(counts)
-        if len(marks) == 2:  # One of them is a slip: go with the commoner.
-            return max(
-                ".,", key=lambda mark: sum(c for cell, c in counts.items() if number(cell, mark) is not None)
+        mark = self._decimal_mark(place, feature, column)
+        values, wrong = column.numbers(mark or ".")
+        if wrong is not None:
+            advice = f", or pass --text {name!r} if the column holds categories" if may_be_text else ""
+            raise InputError(
+                f"column {name!r} holds numbers, but {self._sheet.where(wrong)} has {column.at(wrong)[:60]!r}; "
+                f"correct it, or leave it empty if it is missing{advice}"
             )
-        if len(marks := marks or self._file_marks) == 1:
-            return next(iter(marks))
-        for cell in counts:
-            if "," in cell and not math.isnan(value := number(cell, ".") or math.nan):
-                where = self._sheet.where(self._sheet.cells[place].index(cell))
-                raise InputError(
-                    f"{cell!r} on {where}, in column {self._sheet.names[place]!r}, could be {value:g} or "
-                    f"{number(cell, ',')}; give the decimal mark with --decimal"
-                )
-        return "."
+        if feature and mark:
+            self._marks[feature] = mark
+        if mark == ",":
+            self._note("Numbers have decimal commas.")
+        if any(cell.endswith((")", "-")) for cell in column.odd.values()):
+            self._note("Numbers in brackets, or with a minus after them, are negative.")
+        return values
 
-    @cached_property
-    def _has_commas(self) -> bool:
-        return any("," in "".join(filter(None, cells)) for cells in self._sheet.cells.values())
+    def _note(self, note: str) -> None:
+        if note not in self._sheet.notes:
+            self._sheet.notes.append(note)
 
-    @cached_property
-    def _file_marks(self) -> set[str]:
-        """The decimal marks that the numeric columns show, in their first cells that have a point or a comma."""
-        marked = (
-            (cell for cell in cells if cell and ("," in cell or "." in cell))
-            for cells in self._sheet.cells.values()
+    def _decimal_mark(self, place: int, feature: str | None, column: Column) -> Mark | None:
+        """The mark to read a column with, or None if its values do not depend on one."""
+        if self._flag:
+            return self._flag
+        own = column.mark()
+        if (row := column.first_doubtful()) is None:
+            return own
+        cell = column.at(row)
+        written: Mark = "," if "," in cell else "."
+        shown = own or (next(iter(self._file_marks)) if len(self._file_marks) == 1 else None)
+        stored = self._stored.decimal if self._stored else None
+        if self._stored and stored and feature in self._stored.other_decimal:
+            stored = "." if stored == "," else ","
+
+        if stored and feature:
+            if shown in (None, stored):
+                return stored
+            cause = f"training had the decimal mark {stored!r}, but this file shows {shown!r}"
+        elif self._counted:
+            if mark := shown or stored or (None if column.first_doubtful(",") is not None else written):
+                return mark
+            row, cause = column.first_doubtful(",") or 0, "nothing in the file shows which"
+        else:  # Whether a mark groups thousands must not hang on the other rows, so here it never does.
+            shown = shown or ("." if self._sheet.separator == "," else None)
+            grouped = column.first_doubtful("." if shown == "," else ",")
+            if shown and grouped is None:
+                return shown
+            row, cause = grouped or row, "the certificate does not say which"
+        cell = column.at(row)
+        raise InputError(
+            f"{cell!r} on {self._sheet.where(row)}, in column {self._sheet.names[place]!r}, could be "
+            f"{number(cell, '.'):g} or {number(cell, ','):g}, and {cause}; give the decimal mark with --decimal"
         )
-        samples = ({*itertools.islice(cells, _SAMPLE_ROWS)} for cells in marked)
-        return set().union(*(decimal_marks(cells) for cells in samples if all(map(is_number, cells))))
+
+    @cached_property
+    def _file_marks(self) -> set[Mark]:
+        sheet = self._sheet
+        undeclared = (cells for place, cells in sheet.cells.items() if place not in sheet.declared_text)
+        return {mark for cells in undeclared for mark in marks_shown(cells)}
 
 
 def _are_truths(distinct: Iterable[str]) -> bool:
@@ -157,17 +203,17 @@ def _are_truths(distinct: Iterable[str]) -> bool:
     return bool(present) and present <= _TRUTH.keys()
 
 
-def _mostly_words(counts: Counter[str]) -> bool:
+def _stay_apart_as_numbers(spellings: Iterable[str | None]) -> bool:
+    cells = [cell.strip().lower() for cell in spellings if cell is not None]
+    values = [_TRUTH[cell] for cell in cells] if _TRUTH.keys() >= set(cells) else list(map(value_of, cells))
+    return all(map(math.isfinite, values)) and len(set(values)) == len(values)
+
+
+def _mostly_words(column: Column) -> bool:
     """Many different numbers beside a few words, such as a dash for "missing", are not categories."""
-    numbers = [count for cell, count in counts.items() if is_number(cell)]
-    words = [count for cell, count in counts.items() if not (is_missing(cell) or is_number(cell))]
-    return sum(words) > sum(numbers) and len(numbers) < _MANY_NUMBERS * len(words)
-
-
-def _plain_numbers(cells: Sequence[str]) -> Floats | None:
-    """The quick way, for a column that Python's ``float`` reads as any person would."""
-    try:
-        values = np.fromiter(map(float, cells), dtype=np.float64, count=len(cells))
-    except ValueError:
-        return None
-    return None if "_" in "".join(cells) else values
+    numbers, words = column.simple.copy(), np.zeros_like(column.simple)
+    for code, cell in column.odd.items():
+        numbers[code] = is_number(cell)
+        words[code] = not (numbers[code] or is_missing(cell))
+    outnumber = column.counts[words].sum() > column.counts[numbers].sum()
+    return bool(outnumber and numbers.sum() < _MANY_NUMBERS * words.sum())

@@ -1,8 +1,11 @@
 """The bytes of a file or of standard input, unpacked, and as text."""
 
+import bz2
 import codecs
 import gzip
 import io
+import lzma
+import re
 import sys
 import zlib
 from pathlib import Path
@@ -11,18 +14,17 @@ from typing import IO
 from microchoice.errors import InputError
 from microchoice.limits import MAX_FILE_BYTES
 
-_MARKS = [  # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+_PACKINGS = {"gzip": rb"\x1f\x8b", "bzip2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", "xz": rb"\xfd7zXZ\0"}
+_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _PIECE = 2**24
+_NOT_TEXT = (
+    "this is not text in UTF-8, UTF-16, UTF-32 or Windows-1252, nor xlsx, Parquet or npy; "
+    "if it is text, name its encoding with --encoding"
+)
 
 
 def read_content(file: str, limit: int) -> bytes:
-    """Up to ``limit`` bytes, before and after gzip. The file ``-`` is standard input."""
+    """Up to ``limit`` bytes, before and after unpacking. The file ``-`` is standard input."""
     try:
         if file == "-":
             content = _read_within(sys.stdin.buffer, limit)
@@ -33,12 +35,16 @@ def read_content(file: str, limit: int) -> bytes:
                 content = _read_within(stream, limit)
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}") from error
-    if not content.startswith(b"\x1f\x8b"):
+    packing = next((name for name, start in _PACKINGS.items() if re.match(start, content)), None)
+    if packing is None:
         return content
+    packed = io.BytesIO(content)
     try:
-        return _read_within(gzip.GzipFile(fileobj=io.BytesIO(content)), limit)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"the gzip data is damaged or cut off ({error})") from error
+        if packing == "gzip":
+            return _read_within(gzip.GzipFile(fileobj=packed), limit)
+        return _read_within(bz2.BZ2File(packed) if packing == "bzip2" else lzma.LZMAFile(packed), limit)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise InputError(f"the {packing} data is damaged or cut off ({error})") from error
 
 
 def require_size(unpacked_bytes: int) -> None:
@@ -46,35 +52,46 @@ def require_size(unpacked_bytes: int) -> None:
         raise _too_large(MAX_FILE_BYTES)
 
 
-def decode(content: bytes) -> tuple[str, str]:
-    """The text, with every kind of line end as a newline, and the name of its encoding."""
-    marked = (name for mark, name in _MARKS if content.startswith(mark))
-    declared = next(marked, None) or _unmarked_utf16(content)
-    for encoding in [declared] if declared else ["utf-8", "cp1252", "latin-1"]:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError as error:
-            if declared or (
-                error.reason == "unexpected end of data" and not content[: error.start].isascii()
-            ):
-                raise InputError(
-                    f"the {encoding} text is damaged or cut off at byte {error.start:,}"
-                ) from error
-            continue
-        break
-    if "\0" in text:
-        raise InputError("this is not text, and not a format that can be read (xlsx, Parquet, npy or gzip)")
-    text = text.replace("\ufeff", "").removesuffix("\x1a")
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text, encoding.removesuffix("-sig")
+def as_utf8(content: bytes, named: str | None, trained: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, with every kind of line end as a newline, and the name of its own encoding.
+
+    That is the one ``named``, or else the one found. New rows keep an encoding that had to be named in training.
+    """
+    try:
+        encoding = codecs.lookup(named or _encoding_of(content, trained)).name
+        if encoding != "utf-8" or (named and not content.isascii()):
+            content = content.decode(encoding).encode()
+    except LookupError as error:
+        raise InputError(
+            f"there is no text encoding {named or trained!r}; name one with --encoding"
+        ) from error
+    except UnicodeError as error:
+        raise InputError(f"the text is damaged, cut off, or needs another --encoding ({error})") from error
+    if b"\0" in content:
+        raise InputError(_NOT_TEXT)
+    if not content.isascii():
+        content = content.replace(codecs.BOM_UTF8, b"")
+    if b"\r" in content:
+        content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return content.removesuffix(b"\x1a"), encoding
 
 
-def _unmarked_utf16(content: bytes) -> str | None:
-    """Tables are mostly ASCII, so in UTF-16 every other byte is mostly zero."""
-    even, odd = content[0:400:2], content[1:400:2]
-    if 0 not in even and odd.count(0) > len(odd) / 2:
-        return "utf-16-le"
-    return "utf-16-be" if 0 not in odd and even.count(0) > len(even) / 2 else None
+def _encoding_of(content: bytes, trained: str | None) -> str:
+    from charset_normalizer import from_bytes
+
+    # The library ranks by how much the text looks like prose, which a table does not: it takes "−3" in UTF-8
+    # for Windows-1252. So it chooses only among the wide encodings, which are those that have zero bytes.
+    among = _WIDE if b"\0" in content else _NARROW
+    fitting = from_bytes(content, cp_isolation=among, threshold=1.0, preemptive_behaviour=False)
+    found = next((match for match in fitting if match.encoding == "utf_8"), fitting.best())
+    listed = {codecs.lookup(name).name for name in [*_NARROW, *_WIDE, "utf-8-sig"]}
+    if trained and trained not in listed and not (found and found.bom):
+        if found and found.encoding == "utf_8" and not content.isascii():
+            raise InputError(f"this looks like UTF-8, but training had {trained}; say which with --encoding")
+        return trained
+    if found is None:
+        raise InputError(_NOT_TEXT)
+    return found.encoding
 
 
 def _read_within(stream: IO[bytes] | gzip.GzipFile, limit: int) -> bytes:

@@ -1,14 +1,22 @@
-"""CSV, TSV and their kin."""
+"""CSV, TSV and their kin: the first lines show the layout, and pyarrow parses the whole."""
 
 import contextlib
 import csv
+import dataclasses
 import io
 import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
-from microchoice.data.readers.grid import Row, sheet_from_rows
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+from numpy.typing import NDArray
+
+from microchoice.data.encoding import require_width
+from microchoice.data.readers.grid import Grid, Row, sheet_from_grid, usual_length
 from microchoice.data.readers.numerals import is_missing, is_number
 from microchoice.data.readers.sheet import Hints, Sheet
 from microchoice.errors import InputError
@@ -16,25 +24,37 @@ from microchoice.errors import InputError
 # Where two fit equally well, the earlier is the less likely to occur inside a cell.
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS, _SAMPLE_CELLS = 200, 2**22, 200
-_NONE = "\ufeff"  # The separator of a single column: decoding has removed it from the text.
+_NONE = "\x1f"  # Stands for the separator of a single column, and for one that is not ASCII.
+_QUOTED = rb'"(?:[^"]++|"")*+"'
+_BLOCK = 2**22
 
 
-def read_delimited(text: str, encoding: str, hints: Hints) -> Sheet:
-    limit = csv.field_size_limit(2**31 - 1)
+def first_lines(content: bytes) -> str:
+    return content[: content.find(b"\n", _SAMPLE_CHARACTERS) + 1 or None].decode()
+
+
+def read_delimited(content: bytes, encoding: str, hints: Hints) -> Sheet:
+    """``content`` is UTF-8, with newlines for line ends."""
+    limit, start = csv.field_size_limit(2**31 - 1), first_lines(content)
     try:
-        if declared := re.match(r'"?sep=([^\n"])"?\n', text):  # A line that Excel writes and reads.
-            separator, text = declared[1], "\n" + text[declared.end() :]
+        if declared := re.match(r'"?sep=([^\n"])"?\n', start):  # A line that Excel writes and reads.
+            separator, content = declared[1], b"\n" + content[len(declared[0].encode()) :]
         else:
-            separator = _separator(text, hints)
-        rows = list(_rows(text, separator))
+            separator = _separator(start, hints)
+        layout = (
+            "one column" if separator == _NONE else f"separated by {_SEPARATORS.get(separator, separator)}"
+        )
+        if not separator.isascii():
+            content, separator = content.replace(separator.encode(), _NONE.encode()), _NONE
+        grid = _grid(_unpadded(content, separator), separator)
     finally:
         csv.field_size_limit(limit)
-    layout = "one column" if separator == _NONE else f"separated by {_SEPARATORS.get(separator, separator)}"
-    return sheet_from_rows(rows, hints, f"{encoding} text, {layout}")
+    return dataclasses.replace(
+        sheet_from_grid(grid, hints, f"{encoding} text, {layout}"), separator=separator
+    )
 
 
-def _separator(text: str, hints: Hints) -> str:
-    start = text[: text.find("\n", _SAMPLE_CHARACTERS) + 1 or None]
+def _separator(start: str, hints: Hints) -> str:
     lines = list(itertools.islice(filter(str.strip, io.StringIO(start)), _SAMPLE_ROWS))
     if (expected := hints.expected) and len(expected.names) == 1:
         cells = {line.strip() for line in lines}
@@ -51,8 +71,8 @@ def _fit(lines: list[str], separator: str) -> tuple[float, ...]:
     all the rows agree; and many cells are numbers.
     """
     rows: list[list[str]] = []
-    with contextlib.suppress(InputError):  # The sample may end inside quotes.
-        rows.extend(cells for _, cells in _rows("".join(lines), separator))
+    with contextlib.suppress(csv.Error):  # The sample may end inside quotes.
+        rows.extend(_rows(_unpadded("".join(lines).encode(), separator).decode(), separator))
     late = rows[-max(len(rows) // 2, 2) :]
     widths = Counter(len(cells) for cells in late if len(cells) > 1)
     if not widths:
@@ -71,23 +91,93 @@ def _joins_numbers(cell: str) -> bool:
     return not is_number(cell) and any(map(is_number, re.split(r"[\t;|,]", cell, maxsplit=_SAMPLE_CELLS)))
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    """For the few lines that are looked at one by one."""
+    for cells in csv.reader(io.StringIO(text), delimiter=separator, strict=True):
+        yield [cell.strip() for cell in cells]
+
+
+def _unpadded(content: bytes, separator: str) -> bytes:
+    """Without the spaces that pyarrow would mistake: those in a run of separators, and those around quotes."""
     if separator == " ":
-        text = "\n".join(line.strip(" ") for line in text.replace("\t", " ").split("\n"))
-    elif '" ' in text:  # Padding after a closing quote.
-        text = re.sub(rf'(?<![^{re.escape(separator)}\n]) *+("(?:[^"]++|"")*+") *', r"\1", text)
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            if reader.line_num > line and any(_holds_rows(cell, separator, len(cells)) for cell in cells):
-                raise csv.Error("a quoted cell runs on over whole rows")
-            yield line, [cell.strip() for cell in cells]
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {line} has a stray or unclosed quote ({error})") from error
+        content = re.sub(rb"(?m)^ +|(?<! ) ++$", b"", content.replace(b"\t", b" "))
+        return re.sub(rb"((?<![^ \n])%s)|( ) +" % _QUOTED, rb"\1\2", content)
+    if b'"' in content and (b'" ' in content or b' "' in content):
+        return re.sub(rb"(?<![^%s\n]) *+(%s) *" % (re.escape(separator).encode(), _QUOTED), rb"\1", content)
+    return content
 
 
-def _holds_rows(cell: str, separator: str, width: int) -> bool:
-    """Two stray quotes in one column would swallow the rows between them."""
-    return "\n" in cell and cell.count(separator) == cell.count("\n") * (width - 1)
+def _grid(content: bytes, separator: str) -> Grid:
+    lines, empty, longest = _row_lines(content, separator)
+    sample = itertools.islice(_first_rows(content, separator), 10 * _SAMPLE_ROWS)
+    length = usual_length([len(cells) for cells in sample])
+    require_width(length - 2)  # The label aside, and an empty cell after a last separator.
+    names = [str(place) for place in range(length)]
+    others: dict[int, Row] = {}
+
+    def set_aside(row: Any) -> str:
+        others[row.number - 1] = int(lines[row.number - 1]), next(_rows(row.text, separator))
+        return "skip"
+
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(content),
+        # On one thread, the rows that are set aside know their numbers.
+        pyarrow.csv.ReadOptions(
+            column_names=names,
+            use_threads=False,
+            block_size=min(max(_BLOCK, 2 * longest, 2**11 * length), 2**31 - 1),
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=b'"' in content, invalid_row_handler=set_aside
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    regular = np.delete(lines, list(others))
+    return Grid(table, regular, list(others.values()), empty)
+
+
+def _first_rows(content: bytes, separator: str) -> Iterator[list[str]]:
+    """The rows that hold something, for as long as the caller asks."""
+    for cells in csv.reader(map(bytes.decode, io.BytesIO(content)), delimiter=separator):
+        if any(map(str.strip, cells)):
+            yield cells
+
+
+def _row_lines(content: bytes, separator: str) -> tuple[NDArray[np.intp], NDArray[np.intp], int]:
+    """The lines on which rows start, the empty lines between rows, and the size of the longest row."""
+    data = np.frombuffer(content, np.uint8)
+    ends = (np.flatnonzero(data[at : at + _BLOCK] == ord("\n")) + at for at in range(0, len(data), _BLOCK))
+    starts = np.concatenate([[-1], *ends]) + 1
+    starts = starts[starts < len(data)]
+    outside = np.ones(len(starts), dtype=bool)
+    for start, end in _cells_of_several_lines(content, separator):
+        outside[np.searchsorted(starts, start, "right") : np.searchsorted(starts, end)] = False
+    empty = data[starts] == ord("\n")
+    longest = np.diff(starts[outside], append=len(data)).max(initial=0)
+    return np.flatnonzero(outside & ~empty) + 1, np.flatnonzero(outside & empty) + 1, int(longest)
+
+
+def _cells_of_several_lines(content: bytes, separator: str) -> Iterator[tuple[int, int]]:
+    """Their spans. Stray quotes are refused on the way, since pyarrow would let them swallow rows."""
+    if b'"' not in content:
+        return
+    mark = separator.encode()
+    inner = rb"[^%s\n]" % re.escape(mark)
+    ordinary = re.compile(rb'(?:[^"]++|(?<=%s)"|"(?:[^"\n]++|"")*+"(?!%s))*+' % (inner, inner))
+    quoted = re.compile(rb"%s(?!%s)" % (_QUOTED, inner))
+    end = 0
+    while (skipped := ordinary.match(content, end)) and (start := skipped.end()) < len(content):
+        found = quoted.match(content, start)
+        if not found or _holds_rows(content, found, mark):
+            line = content.count(b"\n", 0, start) + 1
+            raise InputError(f"line {line} has a stray or unclosed quote")
+        end = found.end()
+        yield start, end
+
+
+def _holds_rows(content: bytes, cell: re.Match[bytes], separator: bytes) -> bool:
+    """Two stray quotes in one column would swallow the rows between them, and leave a row of the usual width."""
+    before = content[content.rfind(b"\n", 0, cell.start()) + 1 : cell.start()]
+    after = content[cell.end() : content.find(b"\n", cell.end()) + 1 or None]
+    around = re.sub(_QUOTED, b"", before + b"_" + after).count(separator)
+    return cell[0].count(separator) == cell[0].count(b"\n") * around

@@ -1,11 +1,12 @@
 """Telling a file's format from its content. Its name plays no part."""
 
+import dataclasses
 import os
 
 from microchoice.data.arrays import require_distinct
 from microchoice.data.readers.binary import read_npy, read_parquet, read_xlsx
-from microchoice.data.readers.content import decode, read_content
-from microchoice.data.readers.delimited import read_delimited
+from microchoice.data.readers.content import as_utf8, read_content
+from microchoice.data.readers.delimited import first_lines, read_delimited
 from microchoice.data.readers.libsvm import is_libsvm, read_libsvm
 from microchoice.data.readers.sheet import Hints, Sheet
 from microchoice.data.readers.weka import is_arff, read_arff
@@ -39,10 +40,15 @@ def _parse(content: bytes, hints: Hints) -> Sheet:
         return read_npy(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("this is an old or encrypted Excel file; save it as xlsx or CSV")
-    text, encoding = decode(content)
-    if is_arff(text):
-        return read_arff(text)
-    return read_libsvm(text, hints) if is_libsvm(text) else read_delimited(text, encoding, hints)
+    trained = hints.expected.reading if hints.expected else None
+    content, encoding = as_utf8(content, hints.encoding, trained.encoding if trained else None)
+    if is_arff(start := first_lines(content)):
+        sheet = read_arff(content.decode())
+    elif is_libsvm(start):
+        sheet = read_libsvm(content.decode(), hints)
+    else:
+        sheet = read_delimited(content, encoding, hints)
+    return dataclasses.replace(sheet, encoding=encoding)
 
 
 BUILT_IN_NAME = "the built-in breast-cancer data"

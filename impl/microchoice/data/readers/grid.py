@@ -2,11 +2,16 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
 from microchoice.data.encoding import require_width
+from microchoice.data.readers.cells import Column, filled
 from microchoice.data.readers.header import has_header
 from microchoice.data.readers.numerals import is_missing, is_number
 from microchoice.data.readers.selection import layouts
@@ -19,17 +24,52 @@ Row = tuple[int, list[str]]
 _SAMPLE_ROWS, _FEW_ROWS = 2000, 50
 
 
-def sheet_from_rows(all_rows: Sequence[Row], hints: Hints, description: str) -> Sheet:
-    """Find the table among title lines, empty rows and empty margins."""
-    rows = [row for row in all_rows if any(row[1])]
-    if not rows:
+@dataclass(frozen=True)
+class Grid:
+    """The rows of the usual length as an Arrow table of strings, with their lines; the others; and empty lines."""
+
+    table: Any
+    lines: NDArray[np.intp]
+    others: Sequence[Row]
+    empty: NDArray[np.intp]
+
+
+def usual_length(lengths: Sequence[int]) -> int:
+    """Among the lengths of the rows that hold something."""
+    if not lengths:
         raise InputError("the file has no rows")
-    written, width = _widths(rows)
-    require_width(width - 1)
+    body = list(itertools.dropwhile(lambda length: length == 1, lengths))  # Titles may outnumber rows.
+    counts = Counter(body if len(body) > 1 else lengths)
+    return max(counts, key=lambda length: (counts[length], length))
+
+
+def sheet_from_rows(rows: Sequence[Row], hints: Hints, description: str) -> Sheet:
+    length = usual_length([len(cells) for _, cells in rows if any(cells)])
+    usual = [row for row in rows if len(row[1]) == length]
+    others = [row for row in rows if len(row[1]) not in (0, length)]
+    empty = _lines(row for row in rows if not row[1])
+    grid = Grid(_as_table([cells for _, cells in usual]), _lines(usual), others, empty)
+    return sheet_from_grid(grid, hints, description)
+
+
+def sheet_from_grid(grid: Grid, hints: Hints, description: str) -> Sheet:
+    """Find the table among title lines, empty rows and empty margins."""
+    written = grid.table.num_columns
+    others = [row for row in grid.others if any(row[1])]
+    kept = _filled_rows(grid.table)
     if written == 1:  # Alone in its row, an empty cell is a missing value.
-        rows = [row for row in all_rows if row[1] and row[0] >= rows[0][0]]
-    empty = sum(line <= rows[-1][0] for line, _ in all_rows) - len(rows)
-    titles, rows, named = _split_titles(rows, width, hints)
+        kept = np.logical_or.accumulate(kept)
+    table, lines = grid.table if kept.all() else grid.table.filter(kept), grid.lines[kept]
+    last = max([lines[-1], *(line for line, _ in others[-1:])])
+    skipped = [grid.empty, grid.lines[~kept], _lines(row for row in grid.others if not any(row[1]))]
+    empty = int((np.concatenate(skipped) < last).sum())
+
+    width = _width(table, others)
+    require_width(width - 1)
+    first = zip(*(column.to_pylist() for column in table[: 2 * _SAMPLE_ROWS].columns), strict=True)
+    head = [(int(line), [cell.strip() for cell in cells]) for line, cells in zip(lines, first, strict=False)]
+    head = sorted(head + [row for row in others if len(head) == len(lines) or row[0] < head[-1][0]])
+    titles, rows, named = _split_titles(head, width, hints)
 
     notes = [f"Format: {description}; {f'header on line {rows[0][0]}' if named else 'no header'}."]
     if titles:
@@ -38,37 +78,67 @@ def sheet_from_rows(all_rows: Sequence[Row], hints: Hints, description: str) -> 
     if empty:
         notes.append(f"Empty rows skipped: {empty:,}.")
 
-    columns = list(zip(*_rectangle(rows, width), strict=True))
+    given = _rectangle(rows[:1], width)[0] if named else [""] * width
+    table, lines = _body(table, lines, others, rows[0][0] + named, width)
+    if not len(lines):
+        raise InputError("the file has a header but no rows")
+    columns = list(zip(given, table.columns, strict=True))
     if named:
-        columns = [column for column in columns if any(column)]
+        columns = [(name, cells) for name, cells in columns if name or filled(cells).any()]
     elif hints.expected and written in map(len, layouts(hints.expected).values()):
-        columns += [("",) * len(rows)] * (written - width)  # By position, an empty column counts.
+        columns += [("", pa.repeat("", len(lines)))] * (
+            written - width
+        )  # By position, an empty column counts.
     else:
-        columns = list(itertools.dropwhile(lambda column: not any(column), columns))
+        columns = list(itertools.dropwhile(lambda column: not filled(column[1]).any(), columns))
     if len(columns) < written:
         notes.append(f"Empty, unnamed columns skipped: {written - len(columns):,}.")
-    if named and len(columns) > 1 and _is_index(columns[0], hints):
+    if named and len(columns) > 1 and _is_index(*columns[0], hints):
         notes.append("The first column, an unnamed row index, was skipped.")
         del columns[0]
 
-    names = numbered_names(len(columns))
-    if named:
-        given = [columns[0][0].removeprefix("# "), *(column[0] for column in columns[1:])]
-        names = tuple(name or made_up for name, made_up in zip(given, names, strict=True))
-    lines = [line for line, _ in rows[named:]]
-    if not lines:
-        raise InputError("the file has a header but no rows")
-    cells: dict[int, Sequence[str]] = {place: column[named:] for place, column in enumerate(columns)}
+    given = [columns[0][0].removeprefix("# "), *(name for name, _ in columns[1:])]
+    names = tuple(name or made_up for name, made_up in zip(given, numbered_names(len(given)), strict=True))
+    cells = {place: column for place, (_, column) in enumerate(columns)}
     return Sheet(names, named, np.empty((len(lines), 0)), cells, notes, lines=lines)
 
 
-def _widths(rows: Sequence[Row]) -> tuple[int, int]:
-    """The usual number of cells; and that, less those at the right that no such row fills."""
-    body = list(itertools.dropwhile(lambda row: len(row[1]) == 1, rows))  # Titles may outnumber rows.
-    lengths = Counter(len(cells) for _, cells in (body if len(body) > 1 else rows))
-    usual = max(lengths, key=lambda length: (lengths[length], length))
-    fitting = [cells for _, cells in rows if len(cells) >= usual]
-    return usual, next((w for w in range(usual, 1, -1) if any(cells[w - 1] for cells in fitting)), 1)
+def _lines(rows: Iterable[Row]) -> NDArray[np.intp]:
+    return np.array([line for line, _ in rows], dtype=np.intp)
+
+
+def _as_table(rows: Sequence[Sequence[str]]) -> Any:
+    columns = zip(*rows, strict=True)
+    return pa.table({str(place): pa.array(cells, pa.string()) for place, cells in enumerate(columns)})
+
+
+def _filled_rows(table: Any) -> NDArray[np.bool_]:
+    rows = np.zeros(table.num_rows, dtype=bool)
+    for column in table.itercolumns():
+        rows |= filled(column)
+        if rows.all():
+            break
+    return rows
+
+
+def _width(table: Any, others: Sequence[Row]) -> int:
+    """The usual number of cells, less those at the right that no row of that length or more fills."""
+    longer = [cells for _, cells in others if len(cells) > table.num_columns]
+    places = range(table.num_columns - 1, 0, -1)
+    return 1 + next((i for i in places if filled(table[i]).any() or any(cells[i] for cells in longer)), 0)
+
+
+def _body(
+    table: Any, lines: NDArray[np.intp], others: Sequence[Row], start: int, width: int
+) -> tuple[Any, NDArray[np.intp]]:
+    """The rows from line ``start`` on, with those among them that differ only in empty cells at their end."""
+    above = int(np.searchsorted(lines, start))
+    table, lines = table.select(range(width))[above:], lines[above:]
+    if not (others := [row for row in others if row[0] >= start]):
+        return table, lines
+    table = pa.concat_tables([table, _as_table(_rectangle(others, width))])
+    lines = np.concatenate([lines, _lines(others)])
+    return table.take(np.argsort(lines)), np.sort(lines)
 
 
 def _split_titles(rows: list[Row], width: int, hints: Hints) -> tuple[list[Row], list[Row], bool]:
@@ -115,10 +185,13 @@ def _lacks_index_name(names: list[str], rows: Sequence[Row], width: int) -> bool
     return _names_rows(index) and not by_chance
 
 
-def _is_index(column: Sequence[str], hints: Hints) -> bool:
+def _is_index(name: str, cells: Any, hints: Hints) -> bool:
     """The row names that pandas and R write."""
-    needed = hints.expected and hints.expected.named and (column[0] or "column_1") in hints.expected.names
-    return column[0] in ("", "Unnamed: 0") and not needed and _names_rows(column[1:])
+    needed = hints.expected and hints.expected.named and (name or "column_1") in hints.expected.names
+    if needed or name not in ("", "Unnamed: 0"):
+        return False
+    distinct = Column(cells).spellings
+    return len(distinct) == len(cells) and _names_rows([(cell or "").strip() for cell in distinct])
 
 
 def _names_rows(cells: Sequence[str]) -> bool:

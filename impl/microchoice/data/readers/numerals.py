@@ -1,12 +1,19 @@
-"""Cells as numbers: decimal points or commas, grouped thousands, per cent and currency signs."""
+"""Cells as numbers: decimal points or commas, grouped thousands, per cent, currency signs and debts."""
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
+from typing import Literal
 
-_MISSING = {"", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"}
+Mark = Literal[".", ","]
+
+MISSING = ("", "?", "na", "n/a", "nan", "null", "#n/a", "<na>")
+_LONGEST = 100
 _SPACES = " \u00a0\u202f'’"
 _CURRENCY = re.compile(r"^([+-]?)[$€£¥]\s*|\s?[$€£¥]$")
+_MINUS = str.maketrans("−–‒‐‑－", "------")
+_NEGATIVE = re.compile(r"([$€£¥]?)\s*(?:\(\s*([^()]*[^()\s])\s*\)|([^-]*[^-\s])\s?-|-\s+(.+))(\s?[$€£¥%])?")
 
 
 def _pattern(decimal: str, group: str) -> re.Pattern[str]:
@@ -20,18 +27,37 @@ _TO_PLAIN = {".": str.maketrans("", "", f",{_SPACES}"), ",": str.maketrans(",", 
 
 
 def is_missing(cell: str) -> bool:
-    return cell.lower() in _MISSING
+    return cell.lower() in MISSING
 
 
 def number(cell: str, decimal: str) -> float | None:
     """The value of a stripped cell, given its decimal mark: NaN if missing, and None if it is no number."""
-    if is_missing(cell):
+    if is_missing(cell) or cell.lower() in ("-nan", "+nan"):
         return math.nan
     if not _PATTERNS[decimal].fullmatch(cell):
-        cell = _CURRENCY.sub(r"\1", cell.replace("−", "-"), count=1)
+        cell = _plainly(cell)
         if not _PATTERNS[decimal].fullmatch(cell):
             return None
     return float(cell.translate(_TO_PLAIN[decimal]).replace("%", "e-2"))
+
+
+def _plainly(cell: str) -> str:
+    """Without single quotes or a currency sign, in ASCII digits, and with ``(5)`` and ``5-`` as ``-5``."""
+    if len(cell) > _LONGEST:
+        return cell
+    if cell[0] == cell[-1] == "'":
+        cell = cell[1:-1]
+    if not cell.isascii():
+        cell = "".join(str(unicodedata.decimal(letter, letter)) for letter in cell.translate(_MINUS))
+    if negative := _NEGATIVE.fullmatch(cell):
+        cell = "-" + "".join(filter(None, negative.groups()))
+    return _CURRENCY.sub(r"\1", cell, count=1)
+
+
+def is_doubtful(cell: str) -> bool:
+    """Whether a cell has one value with a decimal point and another with a decimal comma."""
+    point, comma = number(cell, "."), number(cell, ",")
+    return point is not None and comma is not None and point != comma and not math.isnan(point)
 
 
 def is_number(cell: str) -> bool:
@@ -46,9 +72,9 @@ def value_of(cell: str) -> float:
     return math.nan if value is None else value
 
 
-def decimal_marks(cells: Iterable[str]) -> set[str]:
+def decimal_marks(cells: Iterable[str]) -> set[Mark]:
     """The marks that some cell can only be read with: ``0,5`` shows a comma, but ``1,234`` shows nothing."""
-    marks = set()
+    marks: set[Mark] = set()
     for cell in cells:
         point, comma = (number(cell, decimal) is not None for decimal in ".,")
         if point != comma:

@@ -1,22 +1,23 @@
 """From a file's name to a table and its labels."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import scipy.sparse
 from numpy.typing import NDArray
 
 from microchoice import progress
 from microchoice.data.labels import near_identical
-from microchoice.data.matrix import Floats, Matrix, is_sparse, row_chunks, stored_values
+from microchoice.data.matrix import Matrix, is_sparse, row_chunks, stored_values
 from microchoice.data.readers.column_types import ColumnReader
 from microchoice.data.readers.formats import BUILT_IN_NAME, breast_cancer, read_sheet
 from microchoice.data.readers.selection import Selection, for_classifier, for_training, place_of
 from microchoice.data.readers.sheet import Hints, Sheet
-from microchoice.data.table import Reading, Table, Words
+from microchoice.data.table import Table, Words
 from microchoice.errors import InputError, MismatchError, listing, require_choice
 
 _MOST_CELLS_MADE_DENSE = 2**22
@@ -44,12 +45,13 @@ def read_training(
     encoding: str | None = None,
 ) -> Loaded:
     """Read data to train on. With no file, the built-in data."""
-    with _opened(file, Hints(header, decimal, encoding=encoding)) as (source, sheet):
-        selection, reader = for_training(sheet, label, drop), ColumnReader(sheet, decimal)
+    hints = Hints(header, decimal, encoding=encoding)
+    with _opened(file, hints) as (source, sheet):
+        selection, reader = for_training(sheet, label, drop), ColumnReader(sheet, hints, counted=True)
         as_text = {place_of(sheet, column): True for column in text}
         assert selection.label is not None
         labels = reader.labels(selection.label, as_written=selection.label in as_text)
-        return _loaded(source, sheet, selection, _table(sheet, selection, reader, as_text, {}), labels)
+        return _loaded(source, sheet, selection, _table(sheet, selection, reader, as_text), labels)
 
 
 def read_for_classifier(file: str | None, hints: Hints, *, classes: Sequence[object] | None = None) -> Loaded:
@@ -57,7 +59,8 @@ def read_for_classifier(file: str | None, hints: Hints, *, classes: Sequence[obj
     columns = hints.expected
     assert columns is not None
     with _opened(file, hints) as (source, sheet):
-        selection, reader = for_classifier(sheet, columns), ColumnReader(sheet, hints.decimal)
+        selection = for_classifier(sheet, columns)
+        reader = ColumnReader(sheet, hints, counted=classes is not None)
         labels = None
         if classes is not None:
             if selection.label is None:
@@ -67,7 +70,7 @@ def read_for_classifier(file: str | None, hints: Hints, *, classes: Sequence[obj
             place: name in columns.levels
             for place, name in zip(selection.features, columns.names, strict=True)
         }
-        table = _table(sheet, selection, reader, as_text, columns.levels)
+        table = _table(sheet, selection, reader, as_text)
         return _loaded(source, sheet, selection, table, labels)
 
 
@@ -83,41 +86,42 @@ def _opened(file: str | None, hints: Hints) -> Iterator[tuple[str, Sheet]]:
         raise type(error)(f"{source}: {error}") from error
 
 
-def _table(
-    sheet: Sheet,
-    selection: Selection,
-    reader: ColumnReader,
-    as_text: dict[int, bool],
-    levels: Mapping[str, Sequence[object]],
-) -> Table:
-    words, converted, numeric = {}, {}, []
+def _table(sheet: Sheet, selection: Selection, reader: ColumnReader, as_text: dict[int, bool]) -> Table:
+    """This empties the sheet's text columns, whose memory is wanted for training."""
+    words, numeric = {}, []
+    converted: list[int] = []
+    # Column by column, so that the space kept for those that prove to be text is never touched.
+    most = sum(not as_text.get(place, place in sheet.declared_text) for place in sheet.cells)
+    values = np.empty((sheet.block.shape[0], most), order="F")
     for done, (place, name) in enumerate(zip(selection.features, selection.names, strict=True), start=1):
         if place in sheet.cells or as_text.get(place):
             progress.report("Reading columns", done, len(selection.names))
-            values = reader.read(place, text=as_text.get(place), known=levels.get(name, ()))
-            if isinstance(values, list):
-                words[name] = Words.of(values)
+            column = reader.read(place, name, text=as_text.get(place))
+            if isinstance(column, Words):
+                words[name] = column
                 continue
-            converted[place] = values
+            values[:, len(converted)] = column
+            converted.append(place)
         numeric.append(place)
-    numbers, reading = _numbers(sheet, numeric, converted), Reading(index_base=sheet.index_base)
+    reading = reader.reading()
+    sheet.cells.update(dict.fromkeys(sheet.cells, ()))
+    pa.default_memory_pool().release_unused()
+    numbers = _numbers(sheet, numeric, converted, values[:, : len(converted)])
     return Table(selection.names, numbers, words, sheet.named, selection.origin, reading)
 
 
-def _numbers(sheet: Sheet, places: list[int], converted: dict[int, Floats]) -> Matrix:
+def _numbers(sheet: Sheet, places: list[int], converted: list[int], values: Matrix) -> Matrix:
     """The numeric columns side by side. Neighbours in the block come as a view, so a memory map stays one."""
     block = sheet.block
     if is_sparse(block) and block.shape[0] * block.shape[1] <= _MOST_CELLS_MADE_DENSE:
         block = block.toarray()
     in_block = [place for place in range(len(sheet.names)) if place not in sheet.cells]
     column = {place: i for i, place in enumerate([*in_block, *converted])}
-    if converted:
-        extra = np.column_stack(list(converted.values()))
-        block = (
-            scipy.sparse.hstack([block, extra], format="csr")
-            if is_sparse(block)
-            else np.hstack([block, extra])
-        )
+    if converted and is_sparse(block):
+        block = scipy.sparse.hstack([block, values], format="csr")
+    elif converted:
+        block = np.hstack([block, values]) if in_block else values
+        block = np.ascontiguousarray(block)
     order = [column[place] for place in places]
     if order and order == list(range(order[0], order[0] + len(order))):
         return block[:, order[0] : order[0] + len(order)]
@@ -131,10 +135,10 @@ def _loaded(
     if selection.unused:
         notes.append(f"Columns left out: {listing(selection.unused, most=20)}.")
     if table.words:
-        counts = [f"{name!r} ({len(set(words)):,})" for name, words in table.words.items()]
+        counts = [f"{name!r} ({len(words.distinct):,})" for name, words in table.words.items()]
         more = f" and {len(counts) - 20:,} more" if len(counts) > 20 else ""
         notes.append(f"Text columns, one-hot coded (levels): {', '.join(counts[:20])}{more}.")
-    if alike := [word for words in table.words.values() for word in near_identical(dict.fromkeys(words))]:
+    if alike := [word for words in table.words.values() for word in near_identical(words.distinct)]:
         notes.append(f"Nearly identical values, kept as different levels: {listing(alike)}.")
     missing = sum(words.count(None) for words in table.words.values())
     missing += sum(

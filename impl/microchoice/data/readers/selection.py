@@ -20,11 +20,14 @@ class Selection:
 
 
 def place_of(sheet: Sheet, column: str) -> int:
-    """A column by its name, or else by its number, counting from 1."""
+    """A column by its name; or by its number, counting from 1; or by its name in another case, if only one fits."""
     if column in sheet.names:
         return sheet.names.index(column)
     if column.isdecimal() and 1 <= int(column) <= len(sheet.names):
         return int(column) - 1
+    alike = [place for place, name in enumerate(sheet.names) if name.casefold() == column.strip().casefold()]
+    if len(alike) == 1:
+        return alike[0]
     raise InputError(f"there is no column {column!r}; the columns are {listing(sheet.names, most=20)}")
 
 

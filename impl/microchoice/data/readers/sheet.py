@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from microchoice.data.matrix import Matrix
 from microchoice.data.table import Columns
 
@@ -35,9 +38,10 @@ class Sheet:
     cells: dict[int, Cells]
     notes: list[str]
     declared_text: frozenset[int] = frozenset()
-    lines: Sequence[int] = field(default=())
+    lines: Sequence[int] | NDArray[np.intp] = field(default=())
     index_base: Literal[0, 1] | None = None
     encoding: str | None = None
+    separator: str | None = None
 
     def where(self, row: int) -> str:
         return f"line {self.lines[row]}" if len(self.lines) else f"row {row + 1}"
