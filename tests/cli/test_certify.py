@@ -23,6 +23,7 @@ def test_the_text_states_the_guarantee_and_its_context(cli):
     assert "569 rows and 30 feature columns" in result.out
     sentence = (
         r"With 95% confidence the true error rate is at most ([\d.]+)%, if the rows are independent draws"
+        r" from one distribution, with the classes and columns taken as fixed\."
     )
     assert 0 <= float(re.search(sentence, result.out)[1]) / 100 - cert["risk_bound"] < 0.001
     assert re.search(rf"Step kept +{cert['step']},", result.out)

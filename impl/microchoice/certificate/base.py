@@ -144,7 +144,8 @@ class Certificate(ABC):
     def _guarantee(self) -> str:
         return (
             f"With {confidence(self.delta)} confidence the true error rate is at most "
-            f"{percent_up(self.risk_bound)}, if the rows are independent draws from one distribution."
+            f"{percent_up(self.risk_bound)}, if the rows are independent draws from one distribution, "
+            "with the classes and columns taken as fixed."
         )
 
     def _description(self) -> list[str]:

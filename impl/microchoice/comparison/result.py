@@ -97,7 +97,7 @@ def comparison_text(comparison: Comparison) -> list[str]:
         the_classes(c.label, c.classes, c.positive),
         "",
         f"Bounds on the true error rate with {confidence(c.delta)} confidence, "
-        "if the rows are independent draws from one distribution:",
+        "if the rows are independent draws from one distribution, with the classes and columns taken as fixed:",
         "",
         *aligned([_HEADER, *map(_cells, c.entries), majority], right=_RIGHT_ALIGNED),
         "",
