@@ -59,16 +59,83 @@ def test_a_broken_contract_is_named(change, cause):
         framework.certify_finite(**{"algorithm": Threshold(), "X": X, "y": y, **change})
 
 
-def test_a_state_changed_in_place_is_noticed():
-    class InPlace(framework.MistakeDrivenAlgorithm):
-        initial = np.zeros(1)
+class Box:
+    """A state that can be changed, and that is equal only to itself."""
 
-        def predict(self, state, X):
-            return X[:, 0] >= state[0]
+    def __init__(self, value):
+        self.value = value
 
-        def update(self, state, x, label):
-            state += 1
-            return state
 
-    with pytest.raises(mc.InputError, match="in place"):
-        framework.certify_mistake_driven(InPlace(), X, X[:, 0] % 3 > 0, max_steps=4, seed=0)
+class Scribbler(framework.FiniteAlgorithm, framework.ContinuousAlgorithm, framework.MistakeDrivenAlgorithm):
+    """Raises a threshold by 1 at each step, and spoils every state that it is given."""
+
+    def __init__(self):
+        self.initial, self.reused = Box(0), Box(0)
+        self.options = [Box(value) for value in range(5)]
+
+    def spoil(self, state):
+        value, state.value = state.value, 99
+        return value
+
+    def alternatives(self, state):
+        self.next = self.spoil(state) + 1
+        return self.options
+
+    def most_alternatives(self, state, X, y, n_test):
+        self.alternatives(state)
+        return 5
+
+    def select(self, state, X, y, rng):
+        self.spoil(state)
+        return self.options[self.next]
+
+    def update(self, state, x, label):
+        self.reused.value = self.spoil(state) + 1
+        return self.reused
+
+    def stop(self, step, state, X, y):
+        return self.spoil(state) == 4
+
+    def predict(self, state, X):
+        return X[:, 0] >= self.spoil(state)
+
+
+@pytest.mark.parametrize(
+    "certify", [framework.certify_finite, framework.certify_continuous, framework.certify_mistake_driven]
+)
+def test_a_learner_can_alter_neither_initial_nor_an_earlier_state(certify):
+    learner, labels = Scribbler(), y ^ (np.arange(200) == 0)
+    run = certify(learner, X, labels, seed=0)
+    assert (learner.initial.value, run.state.value, run.train_errors, len(run.trace)) == (0, 2, 1, 5)
+
+
+def test_the_parts_leave_initial_alone_too():
+    learner = Scribbler()
+
+    def q(state, options):
+        for box in (state, *options):
+            learner.spoil(box)
+        return framework.uniform(state, options)
+
+    framework.measure(learner, max_steps=2, q=q)
+    framework.best_path_measure(learner, max_steps=2, q=q)
+    learner.next = 1
+    framework.alternatives(learner, learner.initial, [(X, y)])
+    conditioned = framework.condition(learner, X[:2], y[:2], n=1)
+    conditioned.select(conditioned.initial, X, y, None)
+    conditioned.predict(conditioned.initial, X)
+    conditioned.stop(0, conditioned.initial, X, y)
+    assert (learner.initial.value, conditioned.initial.value) == (0, 0)
+    assert [box.value for box in learner.options] == [0, 1, 2, 3, 4]
+
+
+def test_a_state_that_cannot_be_copied_is_refused():
+    with pytest.raises(mc.InputError, match="deepcopy"):
+        framework.certify_finite(variant(initial=(step for step in ())), X, y)
+
+
+def test_a_prediction_that_changes_later_is_noticed():
+    calls = iter(range(99))
+    drifting = variant(predict=lambda self, state, X: X[:, 0] >= next(calls))
+    with pytest.raises(mc.InputError, match="no longer predicts"):
+        framework.certify_finite(drifting, X, y, max_steps=0)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from microchoice.errors import require_integer
-from microchoice.framework.algorithms import Array, FiniteAlgorithm, SelectingAlgorithm, State
+from microchoice.framework.algorithms import Array, FiniteAlgorithm, SelectingAlgorithm, State, copied
 
 
 def alternatives(
@@ -25,7 +25,9 @@ def alternatives(
     States must be hashable. They are listed in the order in which they first come up.
     """
     selected = (
-        algorithm.select(state, X, y, np.random.default_rng(seed)) for X, y in samples for seed in seeds
+        algorithm.select(copied(state), X, y, np.random.default_rng(seed))
+        for X, y in samples
+        for seed in seeds
     )
     return list(dict.fromkeys(selected))
 
@@ -47,7 +49,7 @@ class Conditioned(FiniteAlgorithm[State]):
     def __init__(
         self, algorithm: SelectingAlgorithm[State], X: Array, y: Array, n: int, seeds: Sequence[int]
     ):
-        self.initial = algorithm.initial
+        self.initial = copied(algorithm.initial)
         self._algorithm, self._X, self._y, self._n, self._seeds = algorithm, X, y, n, seeds
 
     def alternatives(self, state: State) -> list[State]:
@@ -56,10 +58,10 @@ class Conditioned(FiniteAlgorithm[State]):
         return alternatives(self._algorithm, state, samples, seeds=self._seeds)
 
     def select(self, state: State, X: Array, y: Array, rng: np.random.Generator) -> State:
-        return self._algorithm.select(state, X, y, rng)
+        return self._algorithm.select(copied(state), X, y, rng)
 
     def stop(self, step: int, state: State, X: Array, y: Array) -> bool:
-        return self._algorithm.stop(step, state, X, y)
+        return self._algorithm.stop(step, copied(state), X, y)
 
     def predict(self, state: State, X: Array) -> Array:
-        return self._algorithm.predict(state, X)
+        return self._algorithm.predict(copied(state), X)

@@ -11,7 +11,7 @@ from typing import Any
 
 from microchoice.bounds.ledger import StepWeights, checked_weights, exact_weight, telescoping
 from microchoice.errors import InputError, require_integer
-from microchoice.framework.algorithms import FiniteAlgorithm, State
+from microchoice.framework.algorithms import FiniteAlgorithm, State, copied
 
 ChoiceWeights = Callable[[Any, Sequence[Any]], Sequence[Fraction | float]]
 
@@ -48,7 +48,7 @@ def geometric_precedence(n: int, n_test: int) -> ChoiceWeights:
 
 def weigh(q: ChoiceWeights, state: Any, alternatives: Sequence[Any]) -> list[Fraction]:
     """What ``q`` gives, as exact numbers, refused unless it is a sub-probability."""
-    weights = [exact_weight("a weight from q", weight) for weight in q(state, alternatives)]
+    weights = [exact_weight("a weight from q", weight) for weight in q(copied(state), copied(alternatives))]
     if len(weights) != len(alternatives):
         raise InputError(f"q gave {len(weights)} weights for {len(alternatives)} alternatives")
     if sum(weights) > 1:
@@ -91,7 +91,7 @@ def _over_paths(
     for _ in range(require_integer("max_steps", max_steps, 0)):
         previous, reached = reached, {}
         for state, product in previous.items():
-            options = algorithm.alternatives(state)
+            options = algorithm.alternatives(copied(state))
             for option, weight in zip(options, weigh(q, state, options), strict=True):
                 reached[option] = combine(reached.get(option, Fraction(0)), product * weight)
         t = next(weights)

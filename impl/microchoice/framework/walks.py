@@ -14,6 +14,7 @@ from microchoice.framework.algorithms import (
     Learner,
     MistakeDrivenAlgorithm,
     State,
+    copied,
 )
 from microchoice.framework.measures import ChoiceWeights, weigh
 from microchoice.limits import MAX_STEPS
@@ -31,22 +32,23 @@ class Walk(Generic[State]):
                 f"{self._X.shape} and {self._y.shape}"
             )
         self.n = len(self._y)
-        self.states = [learner.initial]
+        self.states = [copied(learner.initial)]
         self._learner, self._draws = learner, draws
         self._max_steps = require_integer("max_steps", max_steps, 0, MAX_STEPS)
 
     def finite(self, algorithm: FiniteAlgorithm[State], q: ChoiceWeights) -> Iterator[tuple[Fraction, int]]:
         rng = np.random.default_rng(self._draws.seed)
         yield Fraction(1), self._errors()
-        while self._goes_on() and len(options := algorithm.alternatives(self.states[-1])):
-            state = self.states[-1]
+        while self._goes_on() and len(listed := algorithm.alternatives(lent := self._latest())):
+            state, options = self.states[-1], copied(listed)  # As they are before select sees the data.
             weights = weigh(q, state, options)
-            selected = algorithm.select(state, self._X, self._y, rng)
-            if selected not in options:
+            selected = algorithm.select(lent, self._X, self._y, rng)
+            among = options if selected in options else listed  # Some states are equal only to themselves.
+            if selected not in among:
                 raise InputError(
                     f"select returned {selected!r}, which is not among the alternatives of {state!r}"
                 )
-            place = options.index(selected)
+            place = among.index(selected)
             self.states.append(options[place])  # An equal state from select might carry more of the data.
             yield weights[place], self._errors()
 
@@ -56,27 +58,30 @@ class Walk(Generic[State]):
         rng = np.random.default_rng(self._draws.seed)
         yield Fraction(1), self._errors()
         while self._goes_on():
-            most = algorithm.most_alternatives(self.states[-1], self._X, self._y, n_test)
-            self.states.append(algorithm.select(self.states[-1], self._X, self._y, rng))
+            most = algorithm.most_alternatives(self._latest(), self._X, self._y, n_test)
+            self.states.append(copied(algorithm.select(self._latest(), self._X, self._y, rng)))
             yield Fraction(1, require_integer("most_alternatives", most, 1)), self._errors()
 
     def checked_state(self, step: int, errors: int) -> State:
         """c_step, if it is still the classifier that was counted."""
         if self._mistakes(step).sum() != errors:
             raise InputError(
-                f"the state of step {step} no longer predicts as it did; do not change a state in place"
+                f"the state of step {step} no longer predicts as it did; predict must use only the state and the row"
             )
         return self.states[step]
 
+    def _latest(self) -> State:
+        return copied(self.states[-1])
+
     def _goes_on(self) -> bool:
         step = len(self.states) - 1
-        return step < self._max_steps and not self._learner.stop(step, self.states[-1], self._X, self._y)
+        return step < self._max_steps and not self._learner.stop(step, self._latest(), self._X, self._y)
 
     def _errors(self) -> int:
         return int(self._mistakes().sum())
 
     def _mistakes(self, step: int = -1) -> Array:
-        predicted = np.asarray(self._learner.predict(self.states[step], self._X))
+        predicted = np.asarray(self._learner.predict(copied(self.states[step]), self._X))
         if predicted.shape != self._y.shape:
             raise InputError(
                 f"predict must return shape {self._y.shape}, one label a row, not {predicted.shape}"
@@ -105,7 +110,7 @@ class MistakeDrivenWalk(Walk[State]):
 
     def update(self) -> None:
         row = next(row for row in self._probes if self._wrong[row])
-        self.states.append(self._update(self.states[-1], self._X[row], self._y[row]))
+        self.states.append(copied(self._update(self._latest(), self._X[row], self._y[row])))
         self._wrong = self._mistakes()
 
 
