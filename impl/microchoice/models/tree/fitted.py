@@ -27,6 +27,11 @@ def require_single_classifier(tree: Any) -> None:
         raise InputError(f"cannot certify a {kind}: {reason}")
     if not hasattr(tree, "tree_"):
         raise InputError(f"this {kind} is not fitted; call its fit method, or use certify_tree")
+    if np.any(getattr(tree, "is_categorical_", False)):
+        raise InputError(
+            "cannot certify a tree with categorical splits: the bound does not pay for a choice among sets of "
+            "levels. Fit it without categorical_features, or give the text columns to certify_tree"
+        )
     if tree.n_outputs_ != 1:
         raise InputError(
             f"cannot certify a tree with several outputs ({tree.n_outputs_}); the bound covers one"

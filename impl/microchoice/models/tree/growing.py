@@ -11,9 +11,11 @@ from microchoice import progress
 from microchoice.data.matrix import Floats, Indices, Mask, Matrix, is_sparse
 from microchoice.models.tree.bins import Cuts
 from microchoice.models.tree.fitted import branches_of
-from microchoice.models.tree.nodes import LEAF, Branches, as_float32
+from microchoice.models.tree.nodes import EVERY_VALUE, LEAF, Branches, as_float32
 
 _CRITERIA = ("gini", "entropy")
+_TOLERANCE = np.float32(1e-7)  # scikit-learn never splits between values as close as this.
+_CROWD = 0.01  # The share of the rows that it may lump together in that way.
 
 
 def grow(features: Matrix, outcomes: Indices, *, max_splits: int, seed: int) -> Iterator[Branches]:
@@ -32,6 +34,7 @@ def grow(features: Matrix, outcomes: Indices, *, max_splits: int, seed: int) -> 
         rounded = scipy.sparse.csc_array((values, *places), shape=features.shape)
     else:
         rounded = as_float32(features)
+    ranked = _rank_crowded_columns(rounded)
     for done, criterion in enumerate(_CRITERIA):
         progress.report("Growing trees", done, len(_CRITERIA))
         tree = DecisionTreeClassifier(
@@ -39,7 +42,29 @@ def grow(features: Matrix, outcomes: Indices, *, max_splits: int, seed: int) -> 
         )
         with warnings.catch_warnings(action="ignore"):  # Its doubts about the data are not about the bound.
             branches = branches_of(tree.fit(rounded, outcomes))
+        for node in np.flatnonzero((branches.left != LEAF) & (branches.threshold < EVERY_VALUE)):
+            if (cuts := ranked.get(int(branches.column[node]))) is not None:
+                branches.threshold[node] = _threshold_of_bin(branches.threshold[node], cuts)
         yield replace(branches, missing_left=branches.missing_left | is_sparse(features))
+
+
+def _rank_crowded_columns(rounded: Matrix) -> dict[int, Cuts]:
+    """Where values lie too close for scikit-learn, put bin numbers in their place, with a bin for each value."""
+    ranked, sparse = {}, is_sparse(rounded)
+    rows, width = rounded.shape
+    for column in np.flatnonzero(np.diff(rounded.indptr) > _CROWD * rows) if sparse else range(width):
+        values = rounded.data[slice(*rounded.indptr[column : column + 2])] if sparse else rounded[:, column]
+        present = np.pad(values[~np.isnan(values)], (0, rows - len(values)))
+        present.sort()
+        ends = np.flatnonzero(present[1:] > present[:-1] + _TOLERANCE)
+        if len(ends) == np.count_nonzero(present[1:] > present[:-1]):
+            continue
+        first, last = np.append(0, ends + 1), np.append(ends, len(present) - 1)
+        if ((present[first] < present[last]) & (last - first + 1 > _CROWD * rows)).any():
+            distinct = np.unique(present).astype(np.float64)
+            ranked[int(column)] = cuts = Cuts((distinct[:-1] + distinct[1:]) / 2, routes_missing=True)
+            values[:] = _bin_numbers(values, cuts)
+    return ranked
 
 
 def grow_binned(
@@ -62,8 +87,7 @@ def grow_binned(
         for node in np.flatnonzero(tree.left != LEAF):
             tree.column[node] = columns[tree.column[node]]
             allowed = cuts[int(tree.column[node])]
-            last_left_bin = min(tree.threshold[node] + _bin_of_zero(allowed), len(allowed.thresholds) - 1)
-            tree.threshold[node] = allowed.thresholds[int(last_left_bin)]
+            tree.threshold[node] = _threshold_of_bin(tree.threshold[node], allowed)
             tree.missing_left[node] |= not allowed.routes_missing
         yield tree
 
@@ -72,6 +96,11 @@ def _bin_numbers(values: Matrix, cuts: Cuts) -> Floats:
     """Each value's bin, counted from that of zero so that a sparse matrix stays sparse."""
     bins = np.searchsorted(cuts.thresholds, as_float32(values))
     return np.where(np.isnan(values), np.nan if cuts.routes_missing else 0, bins) - _bin_of_zero(cuts)
+
+
+def _threshold_of_bin(threshold: float, cuts: Cuts) -> float:
+    """The cut that divides the values as ``threshold`` divides their bin numbers."""
+    return float(cuts.thresholds[int(min(threshold + _bin_of_zero(cuts), len(cuts.thresholds) - 1))])
 
 
 def _bin_of_zero(cuts: Cuts) -> int:

@@ -164,10 +164,9 @@ def certify_fitted_tree(
 
 def _fitted_columns(tree: Any, X: Any) -> Columns:
     """The numeric columns that the tree was fitted on. X must have just those."""
-    table = X if hasattr(X, "columns") else as_table(X)
-    given = tuple(map(str, table.columns)) if hasattr(table, "columns") else table.names
-    if len(given) != tree.n_features_in_:
-        raise InputError(f"X has {len(given)} columns, but the tree was fitted on {tree.n_features_in_}")
+    width = len(X.columns if hasattr(X, "columns") else as_table(X).names)
+    if width != tree.n_features_in_:
+        raise InputError(f"X has {width} columns, but the tree was fitted on {tree.n_features_in_}")
     if hasattr(tree, "feature_names_in_"):
         return Columns(tuple(tree.feature_names_in_.tolist()), {}, True, None, Reading())
-    return Columns(made_up_names(len(given)), {}, False, None, Reading())
+    return Columns(made_up_names(width), {}, False, None, Reading())
