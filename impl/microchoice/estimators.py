@@ -1,7 +1,7 @@
 """scikit-learn estimators whose fit also yields a certificate."""
 
 import numbers
-from typing import Any, Self
+from typing import Any, Generic, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,36 +11,35 @@ from sklearn.utils.multiclass import check_classification_targets, type_of_targe
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from microchoice.bounds.ledger import StepWeights
+from microchoice.data.cells import as_frame, as_series
 from microchoice.data.dataset import as_features
 from microchoice.data.labels import encode_labels
 from microchoice.data.matrix import Floats
 from microchoice.errors import InputError
 from microchoice.methods import Default
+from microchoice.models import Certificate, PerceptronCertificate, TreeCertificate
 from microchoice.models.by_name import certify_model
 from microchoice.models.perceptron.certificate import scores
 from microchoice.pubs.base import PubLike
 
+_Kind = TypeVar("_Kind", bound=Certificate)
 
-class _Certified(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+
+class _Certified(ClassifierMixin, BaseEstimator, Generic[_Kind]):  # type: ignore[misc]
     _model: str
+    certificate_: _Kind
+    classes_: NDArray[Any]
     random_state: Any
 
     def fit(self, X: Any, y: Any) -> Self:
         """Train on X of shape (rows, columns) and y of shape (rows,), and set ``certificate_``."""
         validate_data(self, X := self._checked(X, least_rows=2), y, skip_check_array=True)
-        if isinstance(y, list | tuple) or np.ma.is_masked(y):
-            encode_labels(y)  # Refuses missing labels, which the conversion below would hide.
-        y = column_or_1d(y, warn=True)
-        if y.dtype.kind == "f":
-            y = check_array(y, ensure_2d=False, input_name="y")
-        check_classification_targets(y)
-        if self._model == "perceptron" and (kind := type_of_target(y)) != "binary":
+        y, classes, kind = _checked_labels(y)
+        if self._model == "perceptron" and kind != "binary":
             raise InputError(f"Only binary classification is supported. The type of the target is {kind}.")
         options = self.get_params(deep=False)
-        self.certificate_: Any = certify_model(
-            self._model, X, y, seed=_seed(options.pop("random_state")), **options
-        )
-        self.classes_ = np.unique(y)
+        certificate = certify_model(self._model, X, y, seed=_seed(options.pop("random_state")), **options)
+        self.certificate_, self.classes_ = cast(_Kind, certificate), classes
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -56,6 +55,8 @@ class _Certified(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _new_rows(self, X: Any) -> Any:
         check_is_fitted(self, "certificate_")
+        if isinstance(X, list | tuple) and self.certificate_.columns.levels:
+            X = np.asarray(X, dtype=object)  # A common type could change a level.
         return validate_data(self, self._checked(X, least_rows=1), reset=False, skip_check_array=True)
 
     def _checked(self, X: Any, *, least_rows: int) -> Any:
@@ -69,7 +70,7 @@ class _Certified(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
 
 
-class CertifiedPerceptron(_Certified):
+class CertifiedPerceptron(_Certified[PerceptronCertificate]):
     """A perceptron for two classes, with a bound on its true error rate.
 
     Steps before it in a pipeline, and searches over its options, can void the bound: see docs/guarantee.md.
@@ -157,7 +158,7 @@ class CertifiedPerceptron(_Certified):
         return scores(self.certificate_, as_features(rows, self.certificate_.columns))
 
 
-class CertifiedTree(_Certified):
+class CertifiedTree(_Certified[TreeCertificate]):
     """A decision tree, pruned by a bound on its true error rate.
 
     Steps before it in a pipeline, and searches over its options, can void the bound: see docs/guarantee.md.
@@ -203,6 +204,21 @@ class CertifiedTree(_Certified):
     ) -> None:
         self.delta, self.method, self.pub, self.max_steps = delta, method, pub, max_steps
         self.n_test, self.random_state = n_test, random_state
+
+
+def _checked_labels(y: Any) -> tuple[NDArray[Any], NDArray[Any], str]:
+    """The labels as scikit-learn takes them, the classes, and its name for their kind."""
+    is_column = as_series(y) is not None or as_frame(y) is not None
+    if is_column or isinstance(y, list | tuple) or np.ma.is_masked(y):
+        encode_labels(y)  # Refuses missing labels, which the conversion below would hide.
+    y = column_or_1d(y, warn=True)
+    if y.dtype.kind in "OU" and len(y) and isinstance(y[0], str):  # scikit-learn would sort every row.
+        classes = np.array(encode_labels(y)[0], dtype=y.dtype)
+        return y, classes, "binary" if len(classes) <= 2 else "multiclass"
+    if y.dtype.kind == "f":
+        y = check_array(y, ensure_2d=False, input_name="y")
+    check_classification_targets(y)
+    return y, np.unique(y), type_of_target(y)
 
 
 def _seed(random_state: Any) -> int | None:

@@ -25,7 +25,7 @@ def test_predictions_are_the_very_labels(certify, pair):
 
 @pytest.mark.parametrize(
     ("categories", "later"),
-    [([False, True], float), ([0.1, 0.7], np.float32), (["01", "02"], int), ([3, 4], float)],
+    [([False, True], bool), ([0.1, 0.7], str), (["1", "2"], int), ([3, 4], np.float32)],
 )
 def test_categories_are_recognised_in_another_type(categories, later):
     frame = pd.DataFrame({"a": pd.Categorical([categories[k] for k in y])})

@@ -1,25 +1,24 @@
 """A table from whatever a Python caller passes as X."""
 
-import contextlib
 import numbers
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import scipy.sparse
 
-from microchoice.data.matrix import Matrix, is_sparse
-from microchoice.data.table import Columns, Table, Words
+from microchoice.data.cells import REAL_KINDS, Cells, Coded, as_frame, cells_of, coded, is_missing
+from microchoice.data.levels import as_words
+from microchoice.data.matrix import Floats, Matrix, is_sparse
+from microchoice.data.table import Columns, Reading, Table
 from microchoice.errors import InputError, listing
-
-_REAL_KINDS = "biuf"
 
 
 def as_table(X: Any, expected: Columns | None = None) -> Table:
     """Wrap an array, a sparse matrix or a DataFrame. A numeric array is not copied.
 
-    ``expected`` settles which columns are text, where the values alone would not.
+    ``expected`` settles which columns are text, and how their cells are read.
     """
     if isinstance(X, Table):
         return X
@@ -27,24 +26,16 @@ def as_table(X: Any, expected: Columns | None = None) -> Table:
         _check_shape(X.shape)
         return _numeric_table(_canonical_sparse(X))
     if hasattr(X, "columns") and hasattr(X, "iloc"):
-        return _from_frame(X, expected)
-    if hasattr(X, "schema") and hasattr(X, "shape"):  # A table of pyarrow or polars.
-        _check_shape(X.shape)
-        names = tuple(getattr(X, "column_names", X.columns))
-        require_distinct(names)
-        return _from_columns(names, [np.asarray(X[name]) for name in names], True, expected)
-    array = _as_array(X)
+        return _from_pandas(X, expected)
+    if (frame := as_frame(X)) is not None:
+        _check_shape(frame.shape)
+        return _from_frame(frame, True, expected)
+    has_levels = bool(expected and expected.levels)
+    array = _as_array(X, has_levels)
     _check_shape(array.shape)
-    if array.dtype.kind in _REAL_KINDS and not (expected and expected.levels):
+    if array.dtype.kind in REAL_KINDS and not has_levels:
         return _numeric_table(array)
-    return _from_columns(made_up_names(array.shape[1]), list(array.T), False, expected)
-
-
-def is_missing(value: object) -> bool:
-    """Whether a cell is None, NaN or one of pandas' missing values."""
-    if isinstance(value, numbers.Real):
-        return value != value
-    return value is None or type(value).__name__ in ("NAType", "NaTType")
+    return _from_columns(made_up_names(array.shape[1]), array.T, len(array), False, expected)
 
 
 def is_storable(text: str) -> bool:
@@ -58,16 +49,17 @@ def require_distinct(names: Iterable[str]) -> None:
         raise InputError(f"more than one column is named {listing(repeated)}; give each its own name")
 
 
-def _as_array(X: Any) -> Any:
-    if isinstance(X, np.ma.MaskedArray) and X.dtype.kind in _REAL_KINDS + "UO":
-        real = X.dtype.kind in _REAL_KINDS
+def _as_array(X: Any, has_levels: bool) -> Any:
+    """Cells keep their own types wherever a common one could change them: 1 beside text, or True beside 2."""
+    if isinstance(X, np.ma.MaskedArray) and X.dtype.kind in REAL_KINDS + "UO":
+        real = X.dtype.kind in REAL_KINDS and not has_levels
         return np.where(np.ma.getmaskarray(X), np.nan if real else None, X.data)  # type: ignore[arg-type]
     try:
         array = np.asarray(X)
     except ValueError as error:
         raise InputError("the rows of X have different lengths") from error
-    # numpy turns the numbers in a list of mixed rows into text.
-    return np.asarray(X, dtype=object) if array.dtype.kind == "U" else array
+    is_converted = isinstance(X, list | tuple) and (has_levels or array.dtype.kind == "U")
+    return np.asarray(X, dtype=object) if is_converted else array
 
 
 def _check_shape(shape: tuple[int, ...]) -> None:
@@ -80,7 +72,7 @@ def _check_shape(shape: tuple[int, ...]) -> None:
 
 
 def _canonical_sparse(X: Any) -> Matrix:
-    if X.dtype.kind not in _REAL_KINDS:
+    if X.dtype.kind not in REAL_KINDS:
         raise InputError(f"X must hold real numbers, not {X.dtype}")
     matrix = scipy.sparse.csr_array(X)
     if not matrix.has_canonical_format:
@@ -97,84 +89,75 @@ def _numeric_table(matrix: Matrix) -> Table:
     return Table(made_up_names(matrix.shape[1]), matrix, named=False)
 
 
-def _from_frame(frame: Any, expected: Columns | None) -> Table:
+def _from_pandas(frame: Any, expected: Columns | None) -> Table:
+    """Only pandas has columns without names, sparse columns, and numbers in one block that need no copy."""
     _check_shape(frame.shape)
     named = any(isinstance(name, str) for name in frame.columns)
     names = tuple(map(str, frame.columns)) if named else made_up_names(frame.shape[1])
     require_distinct(names)
-    if all(map(_is_sparse_numbers, frame.dtypes)):
-        return Table(names, _canonical_sparse(frame.sparse.to_coo()), named=named)
-    plain = all(isinstance(dtype, np.dtype) and dtype.kind in _REAL_KINDS for dtype in frame.dtypes)
-    if plain and not (expected and expected.levels):
-        return Table(names, frame.to_numpy(dtype=np.float64), named=named)
-    return _from_columns(names, [frame.iloc[:, i] for i in range(len(names))], named, expected)
+    if not (expected and expected.levels):
+        if all(map(_is_sparse_numbers, frame.dtypes)):
+            return Table(names, _canonical_sparse(frame.sparse.to_coo()), named=named)
+        if all(isinstance(dtype, np.dtype) and dtype.kind in REAL_KINDS for dtype in frame.dtypes):
+            return Table(names, frame.to_numpy(dtype=np.float64), named=named)
+    renamed = frame.copy(deep=False)
+    renamed.columns = list(names)
+    return _from_frame(as_frame(renamed), named, expected)
 
 
 def _is_sparse_numbers(dtype: Any) -> bool:
     fill = getattr(dtype, "fill_value", None)
-    return not is_missing(fill) and fill == 0 and dtype.kind in _REAL_KINDS
+    return not is_missing(fill) and fill == 0 and dtype.kind in REAL_KINDS
 
 
-def _from_columns(names: tuple[str, ...], cells: list[Any], named: bool, expected: Columns | None) -> Table:
+def _from_frame(frame: Any, named: bool, expected: Columns | None) -> Table:
+    columns = (cells_of(series, f"column {series.name!r}") for series in frame.iter_columns())
+    return _from_columns(tuple(frame.columns), columns, len(frame), named, expected)
+
+
+def _from_columns(
+    names: tuple[str, ...], columns: Iterable[Cells], rows: int, named: bool, expected: Columns | None
+) -> Table:
+    by_place = expected and not (named and expected.named) and len(expected.names) == len(names)
     numeric, words = [], {}
-    for position, (name, column) in enumerate(zip(names, cells, strict=True)):
-        levels = _expected_levels(name, position, named, expected)
-        declared_text = bool(levels) if expected else str(column.dtype) == "category"
-        if column.dtype.kind in "cmMV":
-            raise InputError(f"column {name!r} holds {column.dtype} values; convert it to numbers or drop it")
-        if declared_text or (column.dtype.kind not in _REAL_KINDS and _holds_text(name, column.tolist())):
-            words[name] = _as_words(column.tolist(), levels)
-        elif isinstance(column.dtype, np.dtype) and column.dtype.kind in _REAL_KINDS:
-            numeric.append(np.asarray(column, dtype=np.float64))
+    for name, known_as, cells in zip(
+        names, expected.names if expected and by_place else names, columns, strict=True
+    ):
+        if not isinstance(cells, Coded) and cells.dtype.kind in "cmMV":
+            raise InputError(f"column {name!r} holds {cells.dtype} values; convert it to numbers or drop it")
+        is_text = known_as in expected.levels if expected else isinstance(cells, Coded) and cells.is_category
+        if not is_text and not isinstance(cells, Coded) and cells.dtype.kind in REAL_KINDS:
+            numeric.append(np.asarray(cells, dtype=np.float64))
+            continue
+        cells = coded(cells)
+        if is_text or _holds_text(name, cells):
+            words[name] = as_words(cells, known_as, expected)
         else:
-            numeric.append(np.array([_as_float(name, value) for value in column.tolist()]))
-    block = np.column_stack(numeric) if numeric else np.empty((len(cells[0]), 0))
-    return Table(names, block, words, named)
+            numeric.append(_as_floats(name, cells))
+    block = np.column_stack(numeric) if numeric else np.empty((rows, 0))
+    return Table(names, block, words, named, reading=Reading(declared=tuple(words)))
 
 
-def _expected_levels(name: str, position: int, named: bool, expected: Columns | None) -> Sequence[str | None]:
-    if expected is None:
-        return ()
-    if not (named and expected.named) and position < len(expected.names):
-        name = expected.names[position]
-    return expected.levels.get(name, ())
-
-
-def _as_float(name: str, value: Any) -> float:
+def _as_floats(name: str, cells: Coded) -> Floats:
     try:
-        return np.nan if is_missing(value) else float(value)
+        values = np.array([np.nan if is_missing(value) else float(value) for value in cells.values])
     except OverflowError as error:
         raise InputError(f"column {name!r} holds a number too large for a float") from error
+    return values[cells.codes]
 
 
-def _holds_text(name: str, values: Sequence[object]) -> bool:
+def _holds_text(name: str, cells: Coded) -> bool:
     """Whether the column is all text, as opposed to all numbers. A mixture is refused."""
-    present = [(row, value) for row, value in enumerate(values) if not is_missing(value)]
-    text = [(row, value) for row, value in present if isinstance(value, str)]
-    for row, value in present:
-        if not isinstance(value, str | numbers.Number | np.bool_) or isinstance(value, complex):
-            raise InputError(f"column {name!r} holds {value!r} in row {row}, which is no number and no text")
+    present = {place: value for place, value in enumerate(cells.values) if not is_missing(value)}
+    text = [place for place, value in present.items() if isinstance(value, str)]
+    if odd := [
+        place
+        for place, value in present.items()
+        if not isinstance(value, str | numbers.Number | np.bool_) or isinstance(value, complex)
+    ]:
+        row, value = cells.first_row(odd)
+        raise InputError(f"column {name!r} holds {value!r} in row {row}, which is no number and no text")
     if 0 < len(text) < len(present):
-        row, value = text[0]
+        row, value = cells.first_row(text)
         raise InputError(f"column {name!r} mixes numbers with text, such as {value!r} in row {row}")
     return bool(text)
-
-
-def _as_words(values: Sequence[object], levels: Sequence[str | None]) -> Words:
-    """Cells as levels. Categories pass through many types, so a number goes to a known level that spells it."""
-    spelled: dict[object, str] = {}
-    for level in filter(None, levels):
-        with contextlib.suppress(ValueError), np.errstate(over="ignore"):
-            number = float({"True": "1", "False": "0"}.get(level, level))
-            spelled[number] = level
-            if not number.is_integer():
-                spelled.setdefault(float(np.float32(number)), level)
-    known = set(levels)
-
-    def word(value: object) -> str:
-        text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
-        return (
-            text if text in known or not isinstance(value, float | bool | int) else spelled.get(value, text)
-        )
-
-    return Words.of(None if is_missing(value) else word(value) for value in values)

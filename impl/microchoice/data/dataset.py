@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from microchoice.data.arrays import as_table
 from microchoice.data.encoding import describe, encode, require_usable
 from microchoice.data.labels import Label, among_classes, encode_labels, find_class
+from microchoice.data.levels import unseen_levels
 from microchoice.data.matrix import Indices, Mask, Matrix, is_sparse, stored_values
-from microchoice.data.table import Columns, Origin
-from microchoice.errors import InputError, listing
+from microchoice.data.table import Columns, Origin, Table
+from microchoice.errors import InputError, listing, warn_caller
 from microchoice.numerics.threads import ordered_map
 
 
@@ -73,12 +74,19 @@ def as_dataset(
         labels = _the_labels(table.origin)
         raise InputError(f"{labels} have only one class, {classes[0]!r}; a classifier needs at least two")
     columns = columns or describe(table)
-    return Dataset(as_features(table, columns), columns, codes, classes)
+    return Dataset(_encoded(table, columns), columns, codes, classes)
 
 
 def as_features(X: Any, columns: Columns) -> Matrix:
-    """Check and encode rows for a classifier that expects ``columns``."""
-    features = encode(as_table(X, columns), columns)
+    """Check and encode new rows for a classifier that expects ``columns``, and warn of unseen levels."""
+    table = as_table(X, columns)
+    features = _encoded(table, columns)
+    warn_caller(unseen_levels(table, columns))
+    return features
+
+
+def _encoded(table: Table, columns: Columns) -> Matrix:
+    features = encode(table, columns)
     require_usable(features, columns)
     return features
 

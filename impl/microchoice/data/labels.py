@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from microchoice.data.arrays import is_missing, is_storable
+from microchoice.data.arrays import is_storable
+from microchoice.data.cells import REAL_KINDS, Cells, Coded, as_frame, as_series, cells_of, coded, is_missing
+from microchoice.data.table import Words
 from microchoice.errors import InputError, MismatchError, listing
 
 Label = bool | int | float | str
@@ -19,29 +21,24 @@ _INFINITIES = (math.inf, -math.inf)
 
 def encode_labels(y: Any) -> tuple[tuple[Label, ...], NDArray[np.int32]]:
     """The classes in sorted order, and each row's class as a place in that order."""
-    labels = _as_vector(y)
-    if labels.dtype.kind in "biuf":
+    labels = _as_cells(y)
+    if not isinstance(labels, Coded) and labels.dtype.kind in REAL_KINDS:
         _refuse_missing(np.flatnonzero(~np.isfinite(labels)).tolist())
         classes = np.unique(labels)
         return tuple(map(_plain, classes.tolist())), np.searchsorted(classes, labels).astype(np.int32)
+    if not isinstance(labels, Coded) and labels.dtype.kind in "mM":
+        raise InputError(f"labels must be all numbers or all text, but y holds {labels.dtype}")
 
-    values = list(labels) if labels.dtype.kind in "mM" else labels.tolist()
-    if not all(isinstance(value, str) for value in values):
-        present = [value for value in values if not is_missing(value)]
-        kinds = {
-            "text" if isinstance(value, str) else "number" if _is_real(value) else "other"
-            for value in present
-        }
-        if len(kinds) > 1 or "other" in kinds:
-            names = sorted({type(value).__name__ for value in present})
-            raise InputError(f"labels must be all numbers or all text, but y holds {listing(names)}")
-        _refuse_missing(
-            [row for row, value in enumerate(values) if is_missing(value) or value in _INFINITIES]
-        )
-    found = sorted(set(values))
-    place = {value: i for i, value in enumerate(found)}
-    codes = np.fromiter(map(place.__getitem__, values), dtype=np.int32, count=len(values))
-    return tuple(map(_plain, found)), codes
+    cells = coded(labels)
+    present = [value for value in cells.values if not is_missing(value)]
+    if not (all(isinstance(value, str) for value in present) or all(map(_is_real, present))):
+        names = sorted({type(value).__name__ for value in present})
+        raise InputError(f"labels must be all numbers or all text, but y holds {listing(names)}")
+    if absent := [i for i, value in enumerate(cells.values) if is_missing(value) or value in _INFINITIES]:
+        _refuse_missing(np.flatnonzero(np.isin(cells.codes, absent)).tolist())
+    place = {value: i for i, value in enumerate(sorted(set(present)))}
+    codes = np.array([place[value] for value in present], dtype=np.int32)
+    return tuple(map(_plain, place)), codes[cells.codes]
 
 
 def among_classes(
@@ -87,7 +84,13 @@ def label_array(labels: tuple[Label, ...]) -> NDArray[Any]:
     return array if tuple(array.tolist()) == labels else np.array(labels, dtype=object)
 
 
-def _as_vector(y: Any) -> NDArray[Any]:
+def _as_cells(y: Any) -> Cells:
+    if isinstance(y, Words):
+        return Coded(list(y.distinct), y.codes)
+    if (frame := as_frame(y)) is not None and frame.shape[1] == 1:
+        return cells_of(next(frame.iter_columns()), "y")
+    if (series := as_series(y)) is not None:
+        return cells_of(series, "y")
     if np.ma.is_masked(y):
         _refuse_missing(np.ma.getmaskarray(y).nonzero()[0].tolist())
     try:

@@ -1,0 +1,54 @@
+"""The one map from a Python cell to a level, for counted rows and new ones alike.
+
+It never looks at the levels that training found: those depend on the rows, and the map must not.
+"""
+
+import unicodedata
+
+import numpy as np
+
+from microchoice.data.cells import Coded, is_missing
+from microchoice.data.table import Columns, Reading, Table, Words
+from microchoice.errors import listing
+from microchoice.report.text import count_of
+
+_FILE_OF_FORMAT_1 = Reading(missing=("", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"))
+
+
+def as_words(cells: Coded, name: str, expected: Columns | None) -> Words:
+    """The cells of the column that ``expected`` calls ``name``, read as that column was in training."""
+    words = list(map(_spelling, cells.values))
+    reading = expected and (expected.reading or (expected.origin and _FILE_OF_FORMAT_1))
+    if reading and name not in reading.declared:
+        words = [None if word is None else _as_in_a_file(word, reading) for word in words]
+    merged = Words.of(words)
+    return Words(merged.distinct, merged.codes[cells.codes])
+
+
+def unseen_levels(table: Table, columns: Columns) -> list[str]:
+    """A note for each text column with values that training never saw. The table must fit the columns."""
+    notes = []
+    own_names = columns.names if table.named and columns.named else table.names
+    for own, name in zip(own_names, columns.names, strict=True) if columns.levels else ():
+        if name not in columns.levels:
+            continue
+        words, known = table.words[own], set(columns.levels[name])
+        if unseen := [place for place, word in enumerate(words.distinct) if word not in known]:
+            rows = count_of(int(np.isin(words.codes, unseen).sum()), "row")
+            shown = sorted("(missing)" if (word := words.distinct[i]) is None else word for i in unseen)
+            notes.append(f"Column {name!r} matches no known level in {rows}: {listing(shown)}.")
+    return notes
+
+
+def _spelling(value: object) -> str | None:
+    """Equal numbers are spelled alike, so 7 and 7.0 are the level "7". True and False keep their names."""
+    if is_missing(value):
+        return None
+    if isinstance(value, np.floating):
+        value = float(value)
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _as_in_a_file(word: str, reading: Reading) -> str | None:
+    word = word.strip()
+    return None if word.lower() in reading.missing else unicodedata.normalize("NFC", word)
