@@ -5,17 +5,19 @@ Levels come from all rows. That is free: see "One-hot levels" in docs/extensions
 
 import itertools
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import scipy.sparse
 
 from microchoice.data.arrays import is_storable
 from microchoice.data.matrix import Matrix, is_sparse, row_chunks, stored_values
-from microchoice.data.table import Columns, Table, Words
+from microchoice.data.table import Columns, SparseWords, Table
 from microchoice.errors import InputError, MismatchError, listing
 from microchoice.limits import MAX_COLUMNS, MAX_FEATURE, MAX_LEVELS
 
 _MOST_DENSE_CELLS = 2**26
+_MOST_ONE_HOT_ENTRIES = 10**7
 
 
 def describe(table: Table) -> Columns:
@@ -29,19 +31,44 @@ def describe(table: Table) -> Columns:
                 "if it is an ID or free text, drop it"
             )
         levels[name] = (*sorted(word for word in found if word is not None), *found & {None})
-    columns = Columns(table.names, levels, table.named, table.origin, table.reading)
+    reading = replace(table.reading, uncoded=_uncoded(table))
+    columns = Columns(table.names, levels, table.named, table.origin, reading)
     require_width(columns.width)
-    for text in itertools.chain(table.names, *levels.values()):
+    unusual = itertools.filterfalse(str.isascii, table.names)
+    for text in itertools.chain(unusual, *levels.values()):
         if text and not is_storable(text):
             raise InputError(f"the name or value {text!r} is not valid Unicode")
     return columns
 
 
+def _uncoded(table: Table) -> dict[str, str]:
+    """The levels that a large sparse table omits, which are coded as zeros so that it stays sparse.
+
+    This is free, since it depends on the file's header and on the table's shape, and on no cell.
+    """
+    omitted = {
+        name: words.omitted
+        for name, words in table.words.items()
+        if isinstance(words, SparseWords) and words.omitted is not None
+    }
+    return omitted if table.rows * len(omitted) > _MOST_ONE_HOT_ENTRIES else {}
+
+
 def require_own_levels(table: Table, columns: Columns) -> None:
     """Training takes all of a column's levels. A choice among them could have been fitted to the labels."""
-    for own, name in zip(_matching_names(table, columns), columns.names, strict=True):
+    if not table.words:
+        return
+    names = dict(zip(_matching_names(table, columns), columns.names, strict=True))
+    for own, name in names.items():
         if own in table.words and Counter(columns.levels.get(name)) != Counter(table.words[own].distinct):
             raise MismatchError(f"the values of column {name!r} are not the certificate's levels")
+    if columns.uncoded:
+        omitted = {names[own]: level for own, level in _uncoded(table).items() if own in names}
+        large = table.rows * len(columns.uncoded) > _MOST_ONE_HOT_ENTRIES
+        if not large or (omitted and omitted != columns.uncoded):
+            raise MismatchError(
+                "the certificate's uncoded levels are not those that a large sparse file omits"
+            )
 
 
 def require_width(width: int) -> None:
@@ -62,22 +89,38 @@ def encode(table: Table, columns: Columns) -> Matrix:
         return table.numbers
 
     place = {name: i for i, name in enumerate(name for name in table.names if name not in table.words)}
-    blocks, width = [table.numbers], len(place)
-    order: list[int] = []
+    sources, targets, ones, width = [], [], [], 0
     for own, name in zip(names, columns.names, strict=True):
-        if name in columns.levels:
-            blocks.append(_one_hot(table.words[own], columns.levels[name]))
-            order.extend(range(width, width + blocks[-1].shape[1]))
-            width += blocks[-1].shape[1]
+        if levels := columns.levels.get(name):
+            coded = {level: i for i, level in enumerate(levels, start=width)}
+            if name in columns.uncoded:
+                coded.pop(columns.uncoded[name], None)
+            ones.append(table.words[own].entries(coded))
+            width += len(levels)
         else:
-            order.append(place[own])
-    if is_sparse(table.numbers) or (columns.levels and table.rows * width > _MOST_DENSE_CELLS):
-        matrix = scipy.sparse.hstack([scipy.sparse.csr_array(block) for block in blocks], format="csr")[
-            :, order
-        ]
-        matrix.sort_indices()
-        return matrix
-    return np.hstack([blocks[0], *(block.toarray() for block in blocks[1:])]).take(order, axis=1)
+            sources.append(place[own])
+            targets.append(width)
+            width += 1
+    numbers = table.numbers if sources == list(range(len(place))) else table.numbers[:, sources]
+    if is_sparse(numbers) or columns.uncoded or (ones and table.rows * width > _MOST_DENSE_CELLS):
+        return _sparse(numbers, targets, ones, width)
+    if not ones:
+        return np.ascontiguousarray(numbers)
+    matrix = np.zeros((table.rows, width))
+    for span in row_chunks(matrix):
+        matrix[span, targets] = numbers[span]
+    for rows, places in ones:
+        matrix[rows, places] = 1
+    return matrix
+
+
+def _sparse(numbers: Matrix, targets: list[int], ones: list[tuple[Matrix, Matrix]], width: int) -> Matrix:
+    """The ``numbers`` in the columns ``targets``, and a 1 at the rows and columns in ``ones``."""
+    stored = scipy.sparse.coo_array(numbers)
+    entries = [(stored.row, np.array(targets, dtype=np.int32)[stored.col]), *ones]
+    rows, places = (np.concatenate(part, dtype=np.int32) for part in zip(*entries, strict=True))
+    values = np.concatenate([stored.data, np.ones(len(rows) - stored.nnz)])
+    return scipy.sparse.csr_array((values, (rows, places)), shape=(numbers.shape[0], width))
 
 
 def require_usable(matrix: Matrix, columns: Columns) -> None:
@@ -97,6 +140,8 @@ def require_usable(matrix: Matrix, columns: Columns) -> None:
 
 def _matching_names(table: Table, columns: Columns) -> tuple[str, ...]:
     """The table's name for each expected column."""
+    if table.names == columns.names:
+        return table.names
     if table.named and columns.named:
         absent = set(columns.names).difference(table.names)
         if absent:
@@ -109,10 +154,3 @@ def _matching_names(table: Table, columns: Columns) -> tuple[str, ...]:
             f"the data has {len(table.names)} columns, but the classifier needs {len(columns.names)}"
         )
     return table.names
-
-
-def _one_hot(words: Words, levels: tuple[str | None, ...]) -> Matrix:
-    place = {level: i for i, level in enumerate(levels)}
-    codes = np.array([place.get(word, -1) for word in words.distinct], dtype=np.int64)[words.codes]
-    rows = np.flatnonzero(codes >= 0)
-    return scipy.sparse.csr_array((np.ones(len(rows)), (rows, codes[rows])), shape=(len(words), len(levels)))

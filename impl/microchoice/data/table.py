@@ -1,8 +1,8 @@
 """Feature columns as they were read, and the description of them that a certificate keeps."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from microchoice.data.matrix import Matrix
 
 
-@dataclass(frozen=True, eq=False)
 class Words:
     """A text column: the values that occur in it, and each row's place among them. None is a missing cell."""
 
-    distinct: tuple[str | None, ...]
-    codes: NDArray[np.integer]
+    def __init__(self, distinct: tuple[str | None, ...], codes: NDArray[np.integer]) -> None:
+        self.distinct, self._codes = distinct, codes
 
     @staticmethod
     def of(cells: Iterable[str | None]) -> "Words":
@@ -23,14 +22,60 @@ class Words:
         codes = np.fromiter((place.setdefault(cell, len(place)) for cell in cells), dtype=np.int32)
         return Words(tuple(place), codes)
 
+    @property
+    def codes(self) -> NDArray[np.integer]:
+        return self._codes
+
     def __len__(self) -> int:
-        return len(self.codes)
+        return len(self._codes)
 
     def __iter__(self) -> Iterator[str | None]:
         return map(self.distinct.__getitem__, self.codes.tolist())
 
     def count(self, value: str | None) -> int:
         return int((self.codes == self.distinct.index(value)).sum()) if value in self.distinct else 0
+
+    def respelled(self, spell: Callable[[str | None], str | None]) -> "Words":
+        """The column with each value replaced. Values that get one spelling become one."""
+        spelled = Words.of(map(spell, self.distinct))
+        return Words(spelled.distinct, spelled.codes[self.codes])
+
+    def entries(self, place: dict[str | None, int]) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+        """The rows whose value has a ``place``, and those places."""
+        places = np.array([place.get(word, -1) for word in self.distinct], dtype=np.int32)[self.codes]
+        rows = np.flatnonzero(places >= 0)
+        return rows, places[rows]
+
+
+class SparseWords(Words):
+    """A text column that holds ``omitted`` in all rows but ``rows``, which hold ``written``."""
+
+    def __init__(self, length: int, omitted: str | None, rows: NDArray[np.integer], written: Words) -> None:
+        self._length, self.omitted, self._rows, self._written = length, omitted, rows, written
+        new = len(rows) < length and omitted not in written.distinct
+        self.distinct = (*written.distinct, omitted) if new else written.distinct
+
+    @property
+    def codes(self) -> NDArray[np.integer]:
+        usual = self.distinct.index(self.omitted) if self.omitted in self.distinct else 0
+        codes = np.full(self._length, usual, dtype=np.int32)
+        codes[self._rows] = self._written.codes
+        return codes
+
+    def __len__(self) -> int:
+        return self._length
+
+    def count(self, value: str | None) -> int:
+        return self._written.count(value) + (self._length - len(self._rows)) * (value == self.omitted)
+
+    def respelled(self, spell: Callable[[str | None], str | None]) -> Words:
+        return SparseWords(self._length, spell(self.omitted), self._rows, self._written.respelled(spell))
+
+    def entries(self, place: dict[str | None, int]) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+        if self.omitted in place:
+            return super().entries(place)
+        at, places = self._written.entries(place)
+        return self._rows[at], places
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +94,8 @@ class Reading:
     """The text columns whose cells were taken just as they are, because their type was declared."""
     index_base: Literal[0, 1] | None = None
     """The first index of a libsvm file."""
+    uncoded: dict[str, str] = field(default_factory=dict)
+    """For the text columns of a large sparse file, the level that rows omit. Its 0/1 column stays 0."""
 
 
 @dataclass(frozen=True)
@@ -100,17 +147,41 @@ class Columns:
         """The number of encoded columns."""
         return len(self.names) + sum(len(levels) - 1 for levels in self.levels.values())
 
+    @property
+    def uncoded(self) -> dict[str, str]:
+        """For some text columns, the level whose 0/1 column stays 0."""
+        return self.reading.uncoded if self.reading else {}
+
     def is_consistent(self) -> bool:
         """Whether a description from outside can be used to encode a table."""
-        names = set(self.names)
-        laid_out = self.origin is None or names <= set(self.origin.header) - {self.origin.label}
+        names, origin = set(self.names), self.origin
         distinct = 0 < len(names) == len(self.names)
-        return distinct and laid_out and names.issuperset(self.levels) and all(self.levels.values())
+        coded = names.issuperset(self.levels) and self.uncoded.keys() <= self.levels.keys()
+        if origin is not None:
+            if origin.label in names:
+                return False
+            names.difference_update(origin.header)
+        return distinct and coded and (origin is None or not names) and all(self.levels.values())
 
-    def encoded(self) -> list[tuple[str, int | None]]:
+    def encoded(self) -> Sequence[tuple[str, int | None]]:
         """For each encoded column: its source column, and the number of its level if it has one."""
+        if not self.levels:
+            return _Unchanged(self.names)
         return [
             (name, level)
             for name in self.names
             for level in (range(len(self.levels[name])) if name in self.levels else [None])
         ]
+
+
+@dataclass(frozen=True)
+class _Unchanged(Sequence[tuple[str, None]]):
+    """The encoded columns of numbers alone. There may be millions, so they are not listed."""
+
+    names: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __getitem__(self, place: Any) -> Any:
+        return _Unchanged(self.names[place]) if isinstance(place, slice) else (self.names[place], None)

@@ -48,7 +48,7 @@ FROM_ZERO, FROM_ONE = {"content": "1 0:1 2:1\n"}, {"content": "1 1:1 3:1\n"}
         (ONE_WORD, "New York\nSan Jose\n", [["New York"], ["San Jose"]]),
         (FROM_ZERO, "1 2:1\n", [[0, 0, 1]]),
         (FROM_ZERO, "1:5\n", [[0, 5, 0]]),
-        (FROM_ONE, "0:7 1:5 9:7\n", [[5, 0, 0]]),
+        (FROM_ONE, "1:5 9:7\n", [[5, 0, 0]]),
         (FROM_ONE, "1\n0\n1 2:5\n", [[0, 0, 0], [0, 0, 0], [0, 5, 0]]),
         ({**FROM_ONE, "drop": ["1"]}, "1 1:4 2:5\n", [[5, 0]]),
         (WITH_ID, "1 0:5\n", [[5, 0]]),

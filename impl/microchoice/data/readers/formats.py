@@ -4,12 +4,14 @@ import dataclasses
 import os
 
 from microchoice.data.arrays import require_distinct
-from microchoice.data.readers.binary import read_npy, read_parquet, read_xlsx
 from microchoice.data.readers.content import as_utf8, read_content
 from microchoice.data.readers.delimited import first_lines, read_delimited
 from microchoice.data.readers.libsvm import is_libsvm, read_libsvm
+from microchoice.data.readers.npy import read_npy
+from microchoice.data.readers.parquet import read_parquet
 from microchoice.data.readers.sheet import Hints, Sheet
 from microchoice.data.readers.weka import is_arff, read_arff
+from microchoice.data.readers.workbook import read_xlsx
 from microchoice.errors import InputError
 from microchoice.limits import MAX_FILE_BYTES
 

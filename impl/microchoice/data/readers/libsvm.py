@@ -2,6 +2,7 @@
 
 import io
 import re
+from typing import Literal
 
 import numpy as np
 import scipy.sparse
@@ -13,18 +14,22 @@ from microchoice.data.table import Columns
 from microchoice.errors import InputError, MismatchError
 from microchoice.limits import MAX_COLUMNS
 
+_Base = Literal[0, 1]
+
 _NUMBER = r"[+-]?(?:(?:\d++\.?+\d*+|\.\d++)(?:e[+-]?\d++)?|nan|inf)"
 _LINE = re.compile(
     rf"(?:([^\s:,;]++)(?:\s++|$))?(qid:\d++(?:\s++|$))?((?:\d++:{_NUMBER}(?:\s++|$))*+)",
     re.ASCII | re.IGNORECASE,
 )
-_MORE_LABELS = re.compile(r"^(?:\d++,)++(?=\d+\s)")  # Such a file is recognised in order to be refused.
+# Files with these are recognised in order to be refused.
+_MORE_LABELS = re.compile(r"^(?:\d++,)++(?=\d+\s)")
+_COST = re.compile(rf"(?<!\S)cost:{_NUMBER}(?:\s++|$)", re.IGNORECASE)
 
 
 def is_libsvm(text: str) -> bool:
     """Whether most of the first lines are in this format, and one of those has an index:value pair."""
     first = _lines(text.split("\n", 200)[:200])
-    lines = [_LINE.fullmatch(_MORE_LABELS.sub("", line)) for _, line in first]
+    lines = [_LINE.fullmatch(_COST.sub("", _MORE_LABELS.sub("", line))) for _, line in first]
     return any(line and line[3] for line in lines) and 2 * lines.count(None) <= len(lines)
 
 
@@ -34,6 +39,11 @@ def read_libsvm(text: str, hints: Hints) -> Sheet:
     notes = ["Format: libsvm; each column is named after its index."]
     for number, line in _lines(lines):
         if not (parts := _LINE.fullmatch(line)):
+            if _COST.search(line):
+                raise InputError(
+                    f"line {number} of this libsvm file has a cost, but the bound counts every row once; "
+                    "remove each cost:… if the rows are an ordinary sample"
+                )
             raise InputError(f"line {number} is not a label and index:value pairs: {line[:60]!r}")
         if parts[2] and len(notes) == 1:
             notes.append("The query numbers (qid) were skipped.")
@@ -46,13 +56,14 @@ def read_libsvm(text: str, hints: Hints) -> Sheet:
         raise InputError(f"line {blank[0]} is empty; remove it, or write 1:0 if it is a row of zeros")
 
     block = _matrix(pairs, numbers)
-    first, names = _columns(int(0 not in block.indices), block.shape[1], hints.expected)
+    first, names = _columns(0 if 0 in block.indices else 1, block.shape[1], hints.expected)
     block.resize((len(labels), first + len(names)))
-    if not any(labels):
-        return Sheet(names, True, block[:, first:], {}, notes, lines=numbers)
-    label = hints.expected.origin.label if hints.expected and hints.expected.origin else "label"
-    label = "(label)" if label in names else label
-    return Sheet((*names, label), True, block[:, first:], {len(names): labels}, notes, lines=numbers)
+    cells = {}
+    if any(labels):
+        label = hints.expected.origin.label if hints.expected and hints.expected.origin else "label"
+        cells[len(names)] = labels
+        names += ("(label)" if label in names else label,)
+    return Sheet(names, True, block[:, first:], {**cells}, notes, lines=numbers, index_base=first)
 
 
 def _lines(lines: list[str]) -> list[tuple[int, str]]:
@@ -79,19 +90,36 @@ def _rise(pairs: str) -> bool:
     return max(indices, default=0) <= MAX_COLUMNS and bool((np.diff(indices) > 0).all())
 
 
-def _columns(first: int, end: int, expected: Columns | None) -> tuple[int, tuple[str, ...]]:
+def _columns(first: _Base, end: int, expected: Columns | None) -> tuple[_Base, tuple[str, ...]]:
     """The first column's index, and the columns' names. A sparse file need not mention every column."""
+    known: tuple[str, ...] = ()
     if expected:
         known = expected.origin.header[:-1] if expected.origin else expected.names
-        start = int(known[0] == "1")
-        if not expected.named or any(name != str(index) for index, name in enumerate(known, start)):
+        base: _Base = 1 if known[0] == "1" else 0  # Format 1 has the names alone to show it.
+        if expected.reading and expected.reading.index_base not in (None, base):
+            raise MismatchError(f"the certificate's index base does not fit its first column, {known[0]!r}")
+        if not expected.named or any(name != str(index) for index, name in enumerate(known, base)):
             return _first_index(first, end, len(expected.names)), expected.names
-        first, end = min(first, start), max(end, start + len(known))
+        _require_base(base, first, end, len(known))
+        first = base
     require_width(end - first)
-    return first, tuple(map(str, range(first, end)))
+    return first, known + tuple(map(str, range(first + len(known), end)))
 
 
-def _first_index(first: int, end: int, count: int) -> int:
+def _require_base(base: _Base, first: _Base, end: int, count: int) -> None:
+    """Refuse a file whose indices, from ``first`` to below ``end``, show another base than training had."""
+    if first < base:
+        raise MismatchError(
+            "this file counts its indices from 0, but the training file counted from 1; add 1 to every index"
+        )
+    if first > base and end == count + 1:
+        raise MismatchError(
+            f"this file seems to count its indices from 1, up to {count}, but the training file counted from 0; "
+            "take 1 from every index, or add 0:0 to a line if it does count from 0"
+        )
+
+
+def _first_index(first: _Base, end: int, count: int) -> _Base:
     """For a classifier from another format, the file must show whether it counts from 0 or from 1."""
     if end - first > count:
         raise MismatchError(

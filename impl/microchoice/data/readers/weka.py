@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Sequence
+from collections import defaultdict
 from typing import Any
 
 import arff
@@ -10,6 +10,7 @@ import numpy as np
 import scipy.sparse
 
 from microchoice.data.readers.sheet import Sheet
+from microchoice.data.table import SparseWords, Words
 from microchoice.errors import InputError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -17,9 +18,14 @@ _VALUE = rf"""{_QUOTED}|[^\s,'"{{}}]++"""
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=[^\s}}])%)*+")
 _ATTRIBUTE = re.compile(
     rf"@attribute\s+({_VALUE})\s*(?:(numeric|real|integer)\b.*|(?:string|date)\b.*"
-    rf"|\{{\s*((?:{_VALUE})(?:\s*,\s*(?:{_VALUE}))*+)\s*\}})",
+    rf"|\{{\s*((?:{_VALUE})(?:(?:\s*,\s*(?:{_VALUE}))++|(?:\s+(?:{_VALUE}))*+))\s*,?\s*\}})",
     re.IGNORECASE,
 )
+_SPACED = re.compile(rf"(?:{_VALUE})(?:\s++(?:{_VALUE}))++\s*+,?")
+_WEIGHT = re.compile(r"[\s,}]\{\s*+[\d.eE+-]++\s*+\}[\s,]*+$")
+
+_Kind = str | list[str | None]
+"""The name of an attribute's type, or its nominal values."""
 
 
 def is_arff(text: str) -> bool:
@@ -29,28 +35,36 @@ def is_arff(text: str) -> bool:
 
 def read_arff(text: str) -> Sheet:
     names, lines, row_lines = _plain_lines(text)
-    sparse = all(lines[number - 1].startswith("{") for number in row_lines)
-    try:
-        parsed = arff.load(lines, return_type=arff.LOD if sparse else arff.DENSE, encode_nominal=True)
-    except (arff.ArffException, csv.Error, ValueError, IndexError, AttributeError, TypeError) as error:
-        raise InputError(f"this ARFF is malformed or cut off: {_reason(error)}") from error
-    kinds, rows = [kind for _, kind in parsed["attributes"]], parsed["data"]
-    if not rows:
+    if not row_lines:
         raise InputError("the file has no rows")
-
-    # What a sparse row leaves out is 0, which is a nominal column's first value.
-    cells: dict[int, Sequence[str]] = {
-        place: [_word(row.get(place, 0) if sparse else row[place], kind) for row in rows]
-        for place, kind in enumerate(kinds)
-        if kind != "NUMERIC"
-    }
-    numeric = [place for place in range(len(kinds)) if place not in cells]
+    sparse = {number for number in row_lines if lines[number - 1].startswith("{")}
+    kinds, rows = _parsed(lines, sparse, arff.DENSE)
+    numeric = [place for place, kind in enumerate(kinds) if kind == "NUMERIC"]
+    cells: dict[int, Any]
     if sparse:
-        block = _sparse_block(rows, numeric)
+        dense_rows = (dict(enumerate(row)) for row in rows)
+        sparse_rows = iter(_parsed(lines, set(row_lines) - sparse, arff.LOD)[1])
+        rows = [next(sparse_rows if number in sparse else dense_rows) for number in row_lines]
+        block, cells = _sparse_block(rows, numeric), _sparse_words(rows, kinds)
     else:
         block = np.array([[row[place] for place in numeric] for row in rows], dtype=np.float64)
+        cells = {
+            place: [_word(row[place], kind) for row in rows]
+            for place, kind in enumerate(kinds)
+            if kind != "NUMERIC"
+        }
     notes = [f"Format: {'sparse' if sparse else 'dense'} ARFF."]
     return Sheet(tuple(names), True, block, cells, notes, frozenset(cells), row_lines)
+
+
+def _parsed(lines: list[str], skipped: set[int], form: int) -> tuple[list[_Kind], list[Any]]:
+    """The attributes' kinds, and the rows on all lines but the ``skipped``. The parser takes one form at a time."""
+    kept = ["" if number in skipped else line for number, line in enumerate(lines, start=1)]
+    try:
+        parsed = arff.load(kept, return_type=form, encode_nominal=True)
+    except (arff.ArffException, csv.Error, ValueError, IndexError, AttributeError, TypeError) as error:
+        raise InputError(f"this ARFF is malformed or cut off: {_reason(error)}") from error
+    return [kind for _, kind in parsed["attributes"]], parsed["data"]
 
 
 def _plain_lines(text: str) -> tuple[list[str], list[str], list[int]]:
@@ -59,11 +73,13 @@ def _plain_lines(text: str) -> tuple[list[str], list[str], list[int]]:
     It knows no dates and no comment after a value, cuts 1.5 down to 1 in an integer column, mistakes some
     quoted names, and takes exponential time over a malformed list of values.
     """
-    names, lines, row_lines, in_data = [], [], [], False
+    names: list[str] = []
+    lines, row_lines, in_data = [], [], False
     for number, whole in enumerate(text.split("\n"), start=1):
         line = (found[0] if "%" in whole and (found := _BEFORE_COMMENT.match(whole)) else whole).strip()
         if line and in_data:
             row_lines.append(number)
+            line = _plain_row(line, number, len(names))
         elif line.lower().startswith("@relation"):
             line = "@relation data"
         elif line.lower() == "@data":
@@ -79,6 +95,21 @@ def _plain_lines(text: str) -> tuple[list[str], list[str], list[int]]:
     return names, lines, row_lines
 
 
+def _plain_row(line: str, number: int, width: int) -> str:
+    """A row with commas between its values, and none after them. Weka also takes tabs and spaces."""
+    if "{" in line and _WEIGHT.search(line):
+        raise InputError(
+            f"line {number} ends in an instance weight, but the bound counts every row once; "
+            "remove the instance weights if the rows are an ordinary sample"
+        )
+    if line.startswith("{"):
+        return re.sub(r"(?:,\s*+)?\}\s*+,?$", "}", line)
+    if _SPACED.fullmatch(line):
+        return ",".join(re.findall(_VALUE, line))
+    one_too_many = line.endswith(",") and re.sub(_QUOTED, "", line).count(",") == width
+    return line[:-1].rstrip() if one_too_many else line
+
+
 def _reason(error: Exception) -> str:
     try:
         return str(error)
@@ -86,9 +117,27 @@ def _reason(error: Exception) -> str:
         return f"{type(error).__name__} at line {getattr(error, 'line', '?')}"
 
 
-def _word(value: Any, kind: str | list[str | None]) -> str:
+def _word(value: Any, kind: _Kind) -> str | None:
     word = kind[value] if isinstance(kind, list) and value is not None else value
-    return "" if word is None else str(word).strip()
+    return None if word is None else str(word)
+
+
+def _sparse_words(rows: list[dict[int, Any]], kinds: list[_Kind]) -> dict[int, SparseWords]:
+    """The text columns. What a row leaves out is 0, which is a nominal column's first value."""
+    written: defaultdict[int, list[int]] = defaultdict(list)
+    for i, row in enumerate(rows):
+        for place in row:
+            written[place].append(i)
+    return {
+        place: SparseWords(
+            len(rows),
+            _word(0, kind),
+            np.array(written[place], dtype=np.int32),
+            Words.of(_word(rows[i][place], kind) for i in written[place]),
+        )
+        for place, kind in enumerate(kinds)
+        if kind != "NUMERIC"
+    }
 
 
 def _sparse_block(rows: list[dict[int, Any]], numeric: list[int]) -> Any:
