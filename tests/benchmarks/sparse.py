@@ -68,11 +68,10 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         nominal = sparse_arff(Path(folder, "nominal.arff"), "{0,1}")
         numeric = sparse_arff(Path(folder, "numeric.arff"), "numeric")
-        rows = [
-            ["ARFF, {0,1} over numeric", model]
-            + ratios((CHECKOUT, nominal, model), (CHECKOUT, numeric, model), rounds=3)
-            for model in ("tree", "perceptron")
-        ]
+        rows = []
+        for model in ("tree", "perceptron"):
+            found = ratios((CHECKOUT, nominal, model), (CHECKOUT, numeric, model), rounds=3)
+            rows.append(["ARFF, {0,1} over numeric", model, *found])
         if baseline:
             run = wide_libsvm(Path(folder, "wide.svm")), "perceptron"
             found = ratios((CHECKOUT, *run), (baseline.resolve(), *run), rounds=1)
