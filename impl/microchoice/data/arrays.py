@@ -140,10 +140,10 @@ def _from_columns(
 
 def _as_floats(name: str, cells: Coded) -> Floats:
     try:
-        values = np.array([np.nan if is_missing(value) else float(value) for value in cells.values])
+        values: Floats = np.array([np.nan if is_missing(value) else float(value) for value in cells.values])
     except OverflowError as error:
         raise InputError(f"column {name!r} holds a number too large for a float") from error
-    return values[cells.codes]
+    return values.take(cells.codes)
 
 
 def _holds_text(name: str, cells: Coded) -> bool:
