@@ -54,7 +54,8 @@ def main():
         certify = ["-m", "microchoice", "certify", data, "--seed", 0, "--out"]
         rounds = [(cost(*certify, Path(folder, f"{i}.json")), cost("-c", RIVAL, data)) for i in range(3)]
     ours, theirs = (
-        [statistics.median(figures) for figures in zip(*runs, strict=True)] for runs in zip(*rounds, strict=True)
+        [statistics.median(figures) for figures in zip(*runs, strict=True)]
+        for runs in zip(*rounds, strict=True)
     )
     ratios = [a / b for a, b in zip(ours, theirs, strict=True)]
     print_table(

@@ -21,29 +21,41 @@ Mask = NDArray[np.bool_]
 
 def as_strings(cells: Cells) -> Any:
     if not isinstance(cells, pa.Array | pa.ChunkedArray):
-        return pa.array(cells, pa.large_string())
+        return pa.array(list(cells), pa.large_string())
     return cells if cells.type in (pa.string(), pa.large_string()) else cells.cast(pa.large_string())
+
+
+def _as_numpy(values: Any) -> NDArray[Any]:
+    """Numbers without nulls. Arrow's own conversion would import pandas, which takes as long as parsing."""
+    chunks = values.chunks if isinstance(values, pa.ChunkedArray) else [values]
+    return np.concatenate([np.from_dlpack(chunk) for chunk in chunks if len(chunk)] or [np.empty(0, int)])
+
+
+def _matches(cells: Any, pattern: str) -> Mask:
+    return _as_numpy(pc.match_substring_regex(cells, pattern).cast(pa.uint8())).astype(bool)
 
 
 def filled(cells: Cells) -> Mask:
     """Which cells hold more than padding."""
-    return np.asarray(pc.binary_length(pc.utf8_trim_whitespace(cells))) > 0
+    return _as_numpy(pc.binary_length(pc.utf8_trim_whitespace(cells))) > 0
 
 
 def plain_numbers(cells: Cells) -> tuple[Floats, bool] | None:
     """The quick way, if every cell is a finite number and none is in doubt; and whether they have points."""
     cells = as_strings(cells)
+    if cells.null_count:
+        return None
     try:
         if len(cells) > _SAMPLE_ROWS:  # A cast is slow to fail.
             cells[:_SAMPLE_ROWS].cast(pa.float64())
-        values = np.asarray(cells.cast(pa.float64()))
+        values = _as_numpy(cells.cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
     if not np.isfinite(values).all():
         return None
     if any(number(cell.as_py(), ",") is None for cell in cells[:_SAMPLE_ROWS]):
         return values, True
-    return None if np.asarray(pc.match_substring(cells, ".")).any() else (values, False)
+    return None if pc.any(pc.match_substring(cells, ".")).as_py() else (values, False)
 
 
 def marks_shown(cells: Cells) -> set[Mark]:
@@ -61,7 +73,7 @@ class Column:
         coded = as_strings(cells).dictionary_encode(null_encoding="encode")
         coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
         self._written = coded.dictionary
-        self.codes: NDArray[np.integer] = np.asarray(coded.indices)
+        self.codes: NDArray[np.integer] = _as_numpy(coded.indices)
 
     @property
     def spellings(self) -> list[str | None]:
@@ -74,7 +86,7 @@ class Column:
     @cached_property
     def simple(self) -> Mask:
         """Which distinct cells are digits with at most a minus, one mark and an exponent."""
-        return np.asarray(pc.match_substring_regex(self._bare, _SIMPLE))
+        return _matches(self._bare, _SIMPLE)
 
     @cached_property
     def odd(self) -> dict[int, str]:
@@ -100,7 +112,7 @@ class Column:
         """Each row's value, and the first row that has none."""
         bulk = self.simple & ~self._has["." if mark == "," else ","]
         values, wrong = np.empty(len(bulk)), np.zeros_like(bulk)
-        values[bulk] = np.asarray(pc.replace_substring(self._bare.filter(bulk), ",", ".").cast(pa.float64()))
+        values[bulk] = _as_numpy(pc.replace_substring(self._among(bulk), ",", ".").cast(pa.float64()))
         for code, cell in self._chosen(~bulk).items():
             value = number(cell, mark)
             values[code], wrong[code] = (np.nan, True) if value is None else (value, False)
@@ -108,23 +120,28 @@ class Column:
 
     @cached_property
     def _bare(self) -> Any:
-        return pc.utf8_trim_whitespace(self._written.fill_null(""))
+        written = self._written
+        return pc.utf8_trim_whitespace(written.fill_null("") if written.null_count else written)
 
     @cached_property
     def _has(self) -> dict[Mark, Mask]:
         """Which distinct cells are simple or doubtful, and hold each mark."""
         numeric = self.simple | self._doubtful
         marks: tuple[Mark, Mark] = (".", ",")
-        return {mark: numeric & np.asarray(pc.match_substring(self._bare, mark)) for mark in marks}
+        return {mark: numeric & _matches(self._bare, f"[{mark}]") for mark in marks}
 
     @cached_property
     def _doubtful(self) -> Mask:
-        doubtful: Mask = self.simple & np.asarray(pc.match_substring_regex(self._bare, _DOUBTFUL))
+        doubtful: Mask = self.simple & _matches(self._bare, _DOUBTFUL)
         doubtful[list(self.odd)] = list(map(is_doubtful, self.odd.values()))
         return doubtful
 
+    def _among(self, distinct: Mask) -> Any:
+        bits = pa.py_buffer(np.packbits(distinct, bitorder="little"))
+        return self._bare.filter(pa.Array.from_buffers(pa.bool_(), len(distinct), [None, bits]))
+
     def _chosen(self, distinct: Mask) -> dict[int, str]:
-        cells = self._bare.filter(distinct).to_pylist()
+        cells = self._among(distinct).to_pylist()
         return dict(zip(np.flatnonzero(distinct).tolist(), cells, strict=True))
 
     def _first(self, distinct: Mask) -> int | None:

@@ -98,24 +98,30 @@ class ColumnReader:
 
     def _words(self, place: int, known: Iterable[object] = (), *, tidy: bool = True) -> Words:
         """To ``tidy`` is to drop padding and to take missing words as missing, but never a ``known`` level."""
-        if place in self._sheet.cells:
-            column = Column(self._sheet.cells[place])
-            spellings, codes = column.spellings, column.codes
+        cells = self._sheet.cells.get(place)
+        if isinstance(cells, Words):
+            words = cells
+        elif cells is not None:
+            column = Column(cells)
+            words = Words(tuple(column.spellings), column.codes)
         else:
             values, codes = np.unique(self._from_block(place), return_inverse=True)
-            spellings = [repr(value).removesuffix(".0") for value in values.tolist()]
+            words = Words(tuple(repr(value).removesuffix(".0") for value in values.tolist()), codes)
+        if not tidy:
+            return words
         levels = [level for level in known if isinstance(level, str)]
         level_of = {level.strip(): level for level in levels} | {level: level for level in levels}
         missing = (self._stored and self._stored.missing) or MISSING
 
-        def tidied(cell: str) -> str | None:
+        def tidied(cell: str | None) -> str | None:
+            if cell is None:
+                return None
             word = cell if cell in level_of else cell.strip()
             if word in level_of:
                 return level_of[word]
             return None if word.lower() in missing else unicodedata.normalize("NFC", word)
 
-        words = Words.of(tidied(cell) if tidy and cell is not None else cell for cell in spellings)
-        return Words(words.distinct, words.codes[codes])
+        return words.respelled(tidied)
 
     def _from_block(self, place: int) -> Floats:
         return dense_column(self._sheet.block, place - sum(other < place for other in self._sheet.cells))
@@ -124,7 +130,7 @@ class ColumnReader:
         if place not in self._sheet.cells:
             return self._from_block(place)
         cells, name = self._sheet.cells[place], self._sheet.names[place]
-        if self._flag != "," and (plain := plain_numbers(cells)):
+        if (self._flag or self._stored_mark(feature)) != "," and (plain := plain_numbers(cells)):
             values, has_points = plain
             if feature and has_points:
                 self._marks[feature] = "."
@@ -157,6 +163,12 @@ class ColumnReader:
         if note not in self._sheet.notes:
             self._sheet.notes.append(note)
 
+    def _stored_mark(self, feature: str | None) -> Mark | None:
+        stored = self._stored
+        if stored and stored.decimal and feature in stored.other_decimal:
+            return "." if stored.decimal == "," else ","
+        return stored.decimal if stored else None
+
     def _decimal_mark(self, place: int, feature: str | None, column: Column) -> Mark | None:
         """The mark to read a column with, or None if its values do not depend on one."""
         if self._flag:
@@ -167,9 +179,7 @@ class ColumnReader:
         cell = column.at(row)
         written: Mark = "," if "," in cell else "."
         shown = own or (next(iter(self._file_marks)) if len(self._file_marks) == 1 else None)
-        stored = self._stored.decimal if self._stored else None
-        if self._stored and stored and feature in self._stored.other_decimal:
-            stored = "." if stored == "," else ","
+        stored = self._stored_mark(feature)
 
         if stored and feature:
             if shown in (None, stored):

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from microchoice.data.encoding import require_width
 from microchoice.data.readers.grid import Grid, Row, sheet_from_grid, usual_length
-from microchoice.data.readers.numerals import is_missing, is_number
+from microchoice.data.readers.numerals import is_missing, is_number, number
 from microchoice.data.readers.sheet import Hints, Sheet
 from microchoice.errors import InputError
 
@@ -59,16 +59,22 @@ def _separator(start: str, hints: Hints) -> str:
     if (expected := hints.expected) and len(expected.names) == 1:
         cells = {line.strip() for line in lines}
         known = {*expected.names, *expected.levels.get(expected.names[0], ())}
-        if cells & known or (hints.decimal == "," and all(is_number(c) or is_missing(c) for c in cells)):
+        stored = expected.reading.decimal if expected.reading and not expected.levels else None
+        if cells & known or (
+            (hints.decimal or stored) == "," and all(is_number(c) or is_missing(c) for c in cells)
+        ):
             return _NONE
-    return max(_SEPARATORS, key=lambda candidate: _fit(lines, candidate))
+        if stored == "." and any("," in c for c in cells) and all(number(c, ".") is not None for c in cells):
+            raise InputError("a line such as 1,500 could be one number or two cells; add a header line")
+    levels = hints.levels
+    return max(_SEPARATORS, key=lambda candidate: _fit(lines, candidate, levels))
 
 
-def _fit(lines: list[str], separator: str) -> tuple[float, ...]:
+def _fit(lines: list[str], separator: str, levels: set[str | None]) -> tuple[float, ...]:
     """How well a separator splits these lines, by four tests in order of weight.
 
     The later rows, which are no titles, agree on a width above 1; no cell looks like numbers left joined;
-    all the rows agree; and many cells are numbers.
+    all the rows agree; and many cells are numbers or known levels.
     """
     rows: list[list[str]] = []
     with contextlib.suppress(csv.Error):  # The sample may end inside quotes.
@@ -83,7 +89,7 @@ def _fit(lines: list[str], separator: str) -> tuple[float, ...]:
         agreeing / len(late),
         not any(map(_joins_numbers, last)),
         sum(len(cells) == width for cells in rows) / len(lines),
-        sum(map(is_number, last)) / len(last),
+        sum(cell in levels or is_number(cell) for cell in last) / len(last),
     )
 
 

@@ -22,7 +22,8 @@ def read_sheet(file: str, hints: Hints) -> Sheet:
     sheet = read_npy(file) if _is_npy_on_disk(file) else _parse(read_content(file, MAX_FILE_BYTES), hints)
     if not sheet.block.shape[0]:
         raise InputError("the file has no rows")
-    require_distinct(sheet.names)
+    if sheet.index_base is None:  # Indices are distinct already, and there may be millions.
+        require_distinct(sheet.names)
     return sheet
 
 

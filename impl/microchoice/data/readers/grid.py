@@ -156,6 +156,8 @@ def _split_titles(rows: list[Row], width: int, hints: Hints) -> tuple[list[Row],
     below = (
         {pair for _, cells in rows[start:][:_SAMPLE_ROWS] for pair in enumerate(cells)} if start else set()
     )
+    levels = hints.levels
+    below |= {pair for _, cells in rows[:start] for pair in enumerate(cells) if pair[1] in levels}
     first = next((i for i in range(start) if not _is_title(rows[i][1], width, named, below)), start)
     return rows[:first], rows[first:], named if first == start else is_header(first)
 

@@ -22,7 +22,7 @@ def has_header(rows: Sequence[Sequence[str]], line: int, hints: Hints) -> bool:
         return True
     verdict = _verdict(first, rest) if rest else not any(map(is_number, first))
     if expected:
-        levels = {level for levels in expected.levels.values() for level in levels}
+        levels = hints.levels
         words = {cell for cell in first if not (is_missing(cell) or is_number(cell))}
         if expected.named and words.intersection(expected.names) - levels:
             return True

@@ -48,6 +48,7 @@ def read_training(
     hints = Hints(header, decimal, encoding=encoding)
     with _opened(file, hints) as (source, sheet):
         selection, reader = for_training(sheet, label, drop), ColumnReader(sheet, hints, counted=True)
+        _require_readable(sheet, selection.features, selection.label)
         as_text = {place_of(sheet, column): True for column in text}
         assert selection.label is not None
         labels = reader.labels(selection.label, as_written=selection.label in as_text)
@@ -61,15 +62,16 @@ def read_for_classifier(file: str | None, hints: Hints, *, classes: Sequence[obj
     with _opened(file, hints) as (source, sheet):
         selection = for_classifier(sheet, columns)
         reader = ColumnReader(sheet, hints, counted=classes is not None)
+        _require_readable(sheet, selection.features, None if classes is None else selection.label)
         labels = None
         if classes is not None:
             if selection.label is None:
                 raise MismatchError("the label column is not there")
             labels = reader.labels(selection.label, as_written=isinstance(classes[0], str), known=classes)
-        as_text = {
-            place: name in columns.levels
-            for place, name in zip(selection.features, columns.names, strict=True)
-        }
+        as_text = dict.fromkeys(sheet.cells, False)
+        if columns.levels:
+            pairs = zip(selection.features.tolist(), columns.names, strict=True)
+            as_text |= {place: True for place, name in pairs if name in columns.levels}
         table = _table(sheet, selection, reader, as_text)
         return _loaded(source, sheet, selection, table, labels)
 
@@ -86,45 +88,52 @@ def _opened(file: str | None, hints: Hints) -> Iterator[tuple[str, Sheet]]:
         raise type(error)(f"{source}: {error}") from error
 
 
+def _require_readable(sheet: Sheet, features: NDArray[np.intp], label: int | None) -> None:
+    for place, reason in sheet.unreadable.items():
+        if place == label or place in features:
+            raise InputError(reason)
+
+
 def _table(sheet: Sheet, selection: Selection, reader: ColumnReader, as_text: dict[int, bool]) -> Table:
     """This empties the sheet's text columns, whose memory is wanted for training."""
-    words, numeric = {}, []
+    words, numeric = {}, np.ones(len(selection.features), dtype=bool)
     converted: list[int] = []
     # Column by column, so that the space kept for those that prove to be text is never touched.
     most = sum(not as_text.get(place, place in sheet.declared_text) for place in sheet.cells)
     values = np.empty((sheet.block.shape[0], most), order="F")
-    for done, (place, name) in enumerate(zip(selection.features, selection.names, strict=True), start=1):
-        if place in sheet.cells or as_text.get(place):
-            progress.report("Reading columns", done, len(selection.names))
-            column = reader.read(place, name, text=as_text.get(place))
-            if isinstance(column, Words):
-                words[name] = column
-                continue
+    to_read = np.flatnonzero(np.isin(selection.features, [*sheet.cells, *as_text])).tolist()
+    for done, i in enumerate(to_read, start=1):
+        progress.report("Reading columns", done, len(to_read))
+        place, name = int(selection.features[i]), selection.names[i]
+        column = reader.read(place, name, text=as_text.get(place))
+        if isinstance(column, Words):
+            words[name], numeric[i] = column, False
+        else:
             values[:, len(converted)] = column
             converted.append(place)
-        numeric.append(place)
     reading = reader.reading()
     sheet.cells.update(dict.fromkeys(sheet.cells, ()))
     pa.default_memory_pool().release_unused()
-    numbers = _numbers(sheet, numeric, converted, values[:, : len(converted)])
+    numbers = _numbers(sheet, selection.features[numeric], converted, values[:, : len(converted)])
     return Table(selection.names, numbers, words, sheet.named, selection.origin, reading)
 
 
-def _numbers(sheet: Sheet, places: list[int], converted: list[int], values: Matrix) -> Matrix:
+def _numbers(sheet: Sheet, places: NDArray[np.intp], converted: list[int], values: Matrix) -> Matrix:
     """The numeric columns side by side. Neighbours in the block come as a view, so a memory map stays one."""
     block = sheet.block
     if is_sparse(block) and block.shape[0] * block.shape[1] <= _MOST_CELLS_MADE_DENSE:
         block = block.toarray()
-    in_block = [place for place in range(len(sheet.names)) if place not in sheet.cells]
-    column = {place: i for i, place in enumerate([*in_block, *converted])}
+    in_block = np.ones(len(sheet.names), dtype=bool)
+    in_block[list(sheet.cells)] = False
+    column = np.cumsum(in_block) - 1
+    column[converted] = in_block.sum() + np.arange(len(converted))
     if converted and is_sparse(block):
         block = scipy.sparse.hstack([block, values], format="csr")
     elif converted:
-        block = np.hstack([block, values]) if in_block else values
-        block = np.ascontiguousarray(block)
-    order = [column[place] for place in places]
-    if order and order == list(range(order[0], order[0] + len(order))):
-        return block[:, order[0] : order[0] + len(order)]
+        block = np.ascontiguousarray(np.hstack([block, values]) if in_block.any() else values)
+    order = column[places]
+    if len(order) and (np.diff(order) == 1).all():
+        return block[:, order[0] : order[-1] + 1]
     return block[:, order].sorted_indices() if is_sparse(block) else block.take(order, axis=1)
 
 

@@ -1,7 +1,11 @@
 """Which of a file's columns are the features, and which is the label."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
 
 from microchoice.data.readers.sheet import Sheet
 from microchoice.data.table import Columns, Origin
@@ -12,7 +16,7 @@ from microchoice.errors import InputError, MismatchError, listing
 class Selection:
     """Columns by their place in the file. ``names`` are the features' names, which a certificate may supply."""
 
-    features: list[int]
+    features: NDArray[np.intp]
     names: tuple[str, ...]
     label: int | None
     unused: tuple[str, ...]
@@ -33,37 +37,42 @@ def place_of(sheet: Sheet, column: str) -> int:
 
 def for_training(sheet: Sheet, label: str | None, drop: Sequence[str]) -> Selection:
     dropped = sorted({place_of(sheet, column) for column in drop})
-    kept = [place for place in range(len(sheet.names)) if place not in dropped]
+    kept = np.delete(np.arange(len(sheet.names)), dropped)
     if len(kept) < 2:
         raise InputError(
             f"a table needs a feature column and a label, but this has {len(kept)} column to use"
         )
-    label_place = kept[-1] if label is None else place_of(sheet, label)
+    label_place = int(kept[-1]) if label is None else place_of(sheet, label)
     if label_place in dropped:
         raise InputError(f"column {sheet.names[label_place]!r} cannot be both the label and dropped")
-    kept.remove(label_place)
     unused = tuple(sheet.names[place] for place in dropped)
     origin = Origin(sheet.names, sheet.names[label_place], unused)
-    return Selection(kept, tuple(sheet.names[place] for place in kept), label_place, unused, origin)
+    cuts = itertools.pairwise([-1, *sorted([*dropped, label_place]), len(sheet.names)])
+    names = tuple(itertools.chain.from_iterable(sheet.names[cut + 1 : end] for cut, end in cuts))
+    return Selection(kept[kept != label_place], names, label_place, unused, origin)
 
 
 def for_classifier(sheet: Sheet, columns: Columns) -> Selection:
     """The columns that a classifier was trained on: by name if both sides have names, and else by position."""
     by_name = sheet.named and (columns.named or set(columns.names) <= set(sheet.names))
     names = sheet.names if by_name else _layout(sheet, columns)
-    place = {name: i for i, name in enumerate(names)}
-    place |= {
-        name: place[name.strip()] for name in columns.names if name not in place and name.strip() in place
-    }
-    if absent := [name for name in columns.names if name not in place]:
-        raise MismatchError(f"there is no column {listing(absent)}, which the classifier needs")
-    features = [place[name] for name in columns.names]
-    others = [names[i] for i in sorted(set(range(len(names))).difference(features))]
-    label = columns.origin.label if columns.origin else others[-1] if others else None
+    features = _places(names, columns.names)
+    others = {names[i]: i for i in np.delete(np.arange(len(names)), features).tolist()}
+    label = columns.origin.label if columns.origin else next(reversed(others), None)
     unused = tuple(name for name in others if name != label)
     return Selection(
-        features, columns.names, None if label is None else place.get(label), unused, columns.origin
+        features, columns.names, None if label is None else others.get(label), unused, columns.origin
     )
+
+
+def _places(names: tuple[str, ...], wanted: tuple[str, ...]) -> NDArray[np.intp]:
+    if names[: len(wanted)] == wanted:  # There may be millions.
+        return np.arange(len(wanted))
+    place = {name: i for i, name in enumerate(names)}
+    place |= {name: place[name.strip()] for name in wanted if name not in place and name.strip() in place}
+    if absent := [name for name in wanted if name not in place]:
+        raise MismatchError(f"there is no column {listing(absent)}, which the classifier needs")
+    return np.array([place[name] for name in wanted])
 
 
 def layouts(columns: Columns) -> dict[str, tuple[str, ...]]:

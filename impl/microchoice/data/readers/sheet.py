@@ -11,7 +11,7 @@ from microchoice.data.matrix import Matrix
 from microchoice.data.table import Columns
 
 Cells = Any
-"""A column of text: a sequence of str or None, or an Arrow array of strings or a dictionary of them."""
+"""A column of text: ``Words``, a sequence of str or None, or an Arrow array of strings or a dictionary of them."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,11 @@ class Hints:
     decimal: str | None = None
     expected: Columns | None = None
     encoding: str | None = field(default=None, kw_only=True)
+
+    @property
+    def levels(self) -> set[str | None]:
+        """Those of all the expected columns together."""
+        return set().union(*self.expected.levels.values()) if self.expected else set()
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,8 @@ class Sheet:
     index_base: Literal[0, 1] | None = None
     encoding: str | None = None
     separator: str | None = None
+    unreadable: dict[int, str] = field(default_factory=dict)
+    """Columns that can only be left out, by position, each with the reason."""
 
     def where(self, row: int) -> str:
         return f"line {self.lines[row]}" if len(self.lines) else f"row {row + 1}"
