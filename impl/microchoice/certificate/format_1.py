@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from microchoice.certificate.records import record
 
 _Label = bool | int | float | str
+_ITEMS_AT_ONCE = 2**14
 
 ORIGIN = record("Origin", {"header": tuple[str, ...], "label": str, "dropped": tuple[str, ...]})
 COLUMNS = record(
@@ -85,11 +87,41 @@ MODELS = {"perceptron": record("PerceptronCertificate", PERCEPTRON), "tree": rec
 
 def checksum(fields: dict[str, Any]) -> str:
     """SHA-256 of the other fields, as compact JSON with sorted keys. It shows an edit, but is no signature."""
-    others = {name: value for name, value in fields.items() if name != "checksum"}
-    text = json.dumps(
-        json.loads(json.dumps(others), parse_float=_number), sort_keys=True, separators=(",", ":")
-    )
-    return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
+    digest = hashlib.sha256()
+    for piece in _pieces({name: value for name, value in fields.items() if name != "checksum"}):
+        digest.update(piece.encode())
+    return f"sha256:{digest.hexdigest()}"
+
+
+def _pieces(value: Any) -> Iterator[str]:
+    """`_compact` of the value, a little at a time: a list may have millions of names or zeros."""
+    if isinstance(value, dict) and value:
+        for place, name in enumerate(sorted(value)):
+            yield f"{',' if place else '{'}{json.dumps(name)}:"
+            yield from _pieces(value[name])
+        yield "}"
+    elif isinstance(value, tuple | list) and value:
+        for start in range(0, len(value), _ITEMS_AT_ONCE):
+            yield ("," if start else "[") + _items(value[start : start + _ITEMS_AT_ONCE])
+        yield "]"
+    else:
+        yield _compact(value)
+
+
+def _items(values: Sequence[Any]) -> str:
+    kinds = set(map(type, values))
+    if kinds == {str}:
+        return json.dumps(values, separators=(",", ":"))[1:-1]
+    if kinds == {float} and not any(values):
+        return "0" + ",0" * (len(values) - 1)
+    if kinds == {float}:
+        return json.dumps([int(x) if x.is_integer() else x for x in values], separators=(",", ":"))[1:-1]
+    return _compact(values)[1:-1]
+
+
+def _compact(value: Any) -> str:
+    plain = json.loads(json.dumps(value), parse_float=_number)
+    return json.dumps(plain, sort_keys=True, separators=(",", ":"))
 
 
 def _number(text: str) -> float:

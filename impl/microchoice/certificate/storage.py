@@ -64,8 +64,10 @@ def loads(text: str | bytes) -> dict[str, Any]:
                 f"the certificate has {name} {fields[name]}; reading it needs a later microchoice"
             )
     version = fields["format_version"] if fields["format_version"] in list(_CODECS) else FORMAT_VERSION
+    text = json.dumps(fields)
+    del fields  # With millions of columns, it is most of the memory in use.
     try:
-        checked: dict[str, Any] = _adapter(version).validate_json(json.dumps(fields), strict=True)
+        checked: dict[str, Any] = _adapter(version).validate_json(text, strict=True)
     except ValidationError as error:
         raise InputError(f"the certificate is malformed at {_first_fault(error)}") from error
     return checked

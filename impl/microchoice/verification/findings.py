@@ -23,6 +23,8 @@ def require_equal(field: str, stored: object, found: object) -> None:
 
 def require_all_equal(field: str, stored: Sequence[object], found: Sequence[object]) -> None:
     require_equal(f"the length of {field}", len(stored), len(found))
+    if tuple(stored) == tuple(found):
+        return
     for place, (one, other) in enumerate(zip(stored, found, strict=True)):
         if one != other:
             require_equal(f"{field}[{place}]", one, other)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from microchoice.bounds.procedure import PrecedenceStep
 from microchoice.bounds.untouched import UntouchedStep
 from microchoice.data.dataset import Dataset
+from microchoice.data.matrix import as_tuple
 from microchoice.limits import MAX_RESTARTS, MAX_SEED, MAX_STEPS
 from microchoice.models.perceptron.certificate import FRACTION, PerceptronCertificate
 from microchoice.models.perceptron.path import PerceptronPath
@@ -37,12 +38,12 @@ def check_perceptron(
     require_within("max_steps", c.max_steps, len(c.trace) - 1, MAX_STEPS)
     path = PerceptronPath(data, c.positive, draws, max_steps=len(c.trace) - 1, bias=c.bias, scale=c.scale)
     require_equal("n", c.n, path.n)
-    require_all_equal("fill", c.fill, path.scaling.fill.tolist())
+    require_all_equal("fill", c.fill, as_tuple(path.scaling.fill))
 
     steps(c, path, draws, bounds)
     require_equal("the length of trace", len(c.trace), len(path.updates) + 1)
     iterate = path.iterate(c.step)
-    require_all_equal("weights", c.weights, iterate.weights.tolist())
+    require_all_equal("weights", c.weights, as_tuple(iterate.weights))
     require_equal("intercept", c.intercept, iterate.intercept)
 
 
