@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 
 from microchoice.bounds.paths import Step
 from microchoice.certificate import storage
+from microchoice.certificate.format_2 import reading_fault
 from microchoice.data.dataset import as_features
 from microchoice.data.labels import Label, label_array, two_sides
 from microchoice.data.matrix import Matrix
@@ -202,7 +203,11 @@ class Certificate(ABC):
             return "classes must be all numbers or all text"
         if self.positive is not None and self.positive not in self.classes:
             return "positive is not among the classes"
-        return None if self.columns.is_consistent() else "its columns contradict each other"
+        return (
+            reading_fault(self.columns)
+            if self.columns.is_consistent()
+            else "its columns contradict each other"
+        )
 
     def _unusable(self) -> str | None:
         """What would keep it from being described. Only an edited certificate can have such a fault."""

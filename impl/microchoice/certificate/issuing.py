@@ -8,7 +8,7 @@ from microchoice.certificate.base import Certificate
 from microchoice.certificate.storage import FORMAT_VERSION, PROCEDURE_VERSION, checksum
 from microchoice.data.dataset import Dataset, fingerprint
 from microchoice.data.labels import Label, near_identical
-from microchoice.data.suspicions import identifier_columns, repeated_rows
+from microchoice.data.suspicions import warn_of_doubts
 from microchoice.errors import listing
 from microchoice.pubs.base import Pub
 from microchoice.pubs.registry import is_built_in
@@ -68,20 +68,9 @@ def common_fields(
     }
 
 
-_MANY_REPEATS = 0.25
-
-
 def data_warnings(data: Dataset) -> list[str]:
-    warnings = [
-        f"Column {name!r} looks like an ID or a time stamp: {reason}. New rows would not have such values, so "
-        "the bound may not hold for them. Drop the column."
-        for name, reason in identifier_columns(data).items()
-    ]
-    if repeats := repeated_rows(data, at_least=_MANY_REPEATS):
-        warnings.append(
-            f"{repeats:,} rows ({percent(repeats / data.rows)}) are duplicates of earlier ones. They are kept, which "
-            "is right if they arose by chance. If they are copies, the rows are not independent and the bound is void."
-        )
+    """What is odd about the data. Those that may void the bound are also raised, as a `DataWarning`."""
+    warnings = warn_of_doubts(data)
     if alike := near_identical(data.classes):
         warnings.append(f"The labels {listing(alike)} are nearly identical, but count as different classes.")
     return warnings

@@ -17,6 +17,7 @@ FORMAT_VERSION = 2
 PROCEDURE_VERSION = 1  # Changes with the draws, the pilot or the tie rule.
 
 _CODECS = {1: format_1, 2: format_2}
+_EXACTLY = ConfigDict(extra="forbid", allow_inf_nan=False)
 _NEWEST = {"format_version": FORMAT_VERSION, "procedure_version": PROCEDURE_VERSION}
 
 
@@ -84,16 +85,17 @@ def _first_fault(error: ValidationError) -> str:
 
 
 def schema() -> dict[str, Any]:
-    """The JSON Schema that docs/certificate.schema.json publishes."""
+    """The JSON Schema that docs/certificate.schema.json publishes. It covers every format."""
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "microchoice certificate"}
-    return head | _adapter(FORMAT_VERSION).json_schema()
+    kinds = (kind for codec in _CODECS.values() for kind in codec.MODELS.values())
+    return head | TypeAdapter(functools.reduce(operator.or_, kinds), config=_EXACTLY).json_schema()
 
 
 @functools.cache
 def _adapter(version: int) -> TypeAdapter[Any]:
     models = functools.reduce(operator.or_, _CODECS[version].MODELS.values())
     either: Any = Annotated[models, Field(discriminator="model")]
-    return TypeAdapter(either, config=ConfigDict(extra="forbid", allow_inf_nan=False))
+    return TypeAdapter(either, config=_EXACTLY)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

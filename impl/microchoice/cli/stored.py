@@ -15,6 +15,13 @@ if TYPE_CHECKING:
     from microchoice.models import Certificate
 
 CertificateFile = Annotated[str, typer.Argument(metavar="CERT.json", help="What certify --out wrote.")]
+Data = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="DATA",
+        help="A table, or - for standard input. A certificate of the built-in data needs none.",
+    ),
+]
 OutsidePub = Annotated[
     str | None,
     typer.Option(metavar="NAME|FILE.py:OBJECT", help="The certificate's PUB, if it is not built in."),
@@ -42,24 +49,27 @@ def show(
 
 def verify(
     certificate: CertificateFile,
-    data: options.Data = None,
+    data: Data = None,
     pub: OutsidePub = None,
     header: options.Header = None,
     decimal: options.Decimal = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Check a certificate against its training data."""
     from microchoice.data.readers.read import read_for_classifier
     from microchoice.data.readers.sheet import Hints
     from microchoice.verification.checks import verify as check
+    from microchoice.verification.reading import data_advice
 
     stored = _load(certificate)
-    origin = stored.columns.origin
+    _require_data(stored, data, f"the data that was certified: microchoice verify {certificate} DATA")
+    origin, hints = stored.columns.origin, Hints(header, decimal, stored.columns, encoding=encoding)
     try:
-        loaded = read_for_classifier(data, Hints(header, decimal, stored.columns), classes=stored.classes)
+        loaded = read_for_classifier(data, hints, classes=stored.classes)
         if new := [name for name in loaded.unused if origin and name not in origin.dropped]:
             raise MismatchError(f"the certified data had no column {listing(new)}")
     except MismatchError as error:
-        output.show(_verdict(stored, mismatch=f"data: {error}"))
+        output.show(_verdict(stored, mismatch=f"data: {error}{data_advice(stored.columns)}"))
         raise typer.Exit(1) from error
     with working():
         result = check(stored, loaded.table, loaded.labels, pub=pub)
@@ -70,13 +80,15 @@ def verify(
 
 def predict(
     certificate: CertificateFile,
-    data: options.Data = None,
+    data: Data = None,
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Write here instead of printing.")] = None,
     header: options.Header = None,
     decimal: options.Decimal = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Apply a certified classifier to new rows, and print CSV with one prediction a row."""
-    from microchoice.cli.predictions import prediction_lines, unseen_levels
+    from microchoice.cli.predictions import prediction_lines
+    from microchoice.data.levels import unseen_levels
     from microchoice.data.readers.read import read_for_classifier
     from microchoice.data.readers.sheet import Hints
     from microchoice.report.writing import require_writable, write_atomically
@@ -84,7 +96,8 @@ def predict(
     if out:
         require_writable(out, inputs=(certificate, data))
     stored = _load_unedited(certificate)
-    loaded = read_for_classifier(data, Hints(header, decimal, stored.columns))
+    _require_data(stored, data, f"the rows to predict: microchoice predict {certificate} DATA")
+    loaded = read_for_classifier(data, Hints(header, decimal, stored.columns, encoding=encoding))
     lines = prediction_lines(stored.predict(loaded.table).tolist())
     warn(*what_was_read(loaded), *unseen_levels(loaded.table, stored.columns))
     content = "".join(f"{line}\n" for line in lines).encode()
@@ -92,6 +105,24 @@ def predict(
         write_atomically(out, content)
     else:
         show_bytes(content)
+
+
+def _require_data(certificate: "Certificate", data: str | None, wanted: str) -> None:
+    if data is None and not _is_of_the_built_in_data(certificate):
+        raise InputError(f"DATA is missing, and this certificate is not of the built-in data. Name {wanted}")
+
+
+def _is_of_the_built_in_data(certificate: "Certificate") -> bool:
+    from microchoice.data.dataset import as_dataset, fingerprint
+    from microchoice.data.readers.read import read_for_classifier
+    from microchoice.data.readers.sheet import Hints
+
+    try:
+        loaded = read_for_classifier(None, Hints(expected=certificate.columns), classes=certificate.classes)
+        data = as_dataset(loaded.table, loaded.labels, certificate.columns)
+    except InputError:
+        return False
+    return certificate.fingerprint == fingerprint(data.features, data.codes)
 
 
 def _verdict(certificate: "Certificate", mismatch: str | None, cannot_know: Sequence[str] = ()) -> list[str]:

@@ -20,6 +20,7 @@ from microchoice.models.tree.certificate import TreeCertificate
 from microchoice.pubs.base import PubLike
 from microchoice.verification.findings import Unverified, require, require_equal, require_within
 from microchoice.verification.perceptron import check_perceptron, check_precedence, check_untouched
+from microchoice.verification.reading import check_reading, data_advice, reading_warnings
 from microchoice.verification.tree import check_tree
 from microchoice.verification.witnesses import Bounds, bounds_of
 
@@ -83,6 +84,7 @@ def verify(certificate: Certificate, X: Any, y: Any, *, pub: PubLike | None = No
     except Unverified as mismatch:
         return Verification(mismatch=str(mismatch), warnings=certificate.warnings, cannot_know=cannot_know)
     warnings = tuple(dict.fromkeys([*certificate.warnings, *data_warnings(data)]))
+    warnings += tuple(reading_warnings(certificate.columns, table))
     if (
         table.named
         and certificate.columns.named
@@ -104,7 +106,12 @@ def _check(c: PerceptronCertificate | TreeCertificate, table: Table, y: Any, pub
     else:
         require_equal("n_test", c.n_test, None)
     bounds = bounds_of(c, pub, ghost=ghost)
-    data = _same_data(c, table, y)
+    try:
+        data = _same_data(c, table, y)
+    except Unverified as mismatch:
+        raise Unverified(mismatch.field, mismatch.detail + data_advice(c.columns)) from mismatch
+    check_reading(c.columns)
+    require_equal("majority_errors", c.majority_errors, data.majority_errors(c.positive))
 
     kept = c.trace[require_within("step", c.step, 0, len(c.trace) - 1)]
     CHECKS[c.method](c, data, bounds)
@@ -131,5 +138,4 @@ def _same_data(c: Certificate, table: Table, y: Any) -> Dataset:
         "fingerprint",
         "the data differs from what was certified, in a value or in the order of its rows",
     )
-    require_equal("majority_errors", c.majority_errors, data.majority_errors(c.positive))
     return data

@@ -9,6 +9,7 @@ class Unverified(Exception):
 
     def __init__(self, field: str, detail: str) -> None:
         super().__init__(f"{field}: {detail}")
+        self.field, self.detail = field, detail
 
 
 def require(holds: object, field: str, detail: str) -> None:
