@@ -9,13 +9,12 @@ import pyarrow as pa
 from microchoice.data.readers.content import require_size
 from microchoice.data.readers.damage import reporting_damage
 from microchoice.data.readers.sheet import Sheet
-from microchoice.errors import InputError
 
 
 def read_parquet(content: bytes) -> Sheet:
     from pyarrow.parquet import ParquetFile
 
-    numeric, cells, declared, notes = [], {}, set(), ["Format: Parquet."]
+    numeric, cells, declared, unreadable, notes = [], {}, set(), {}, ["Format: Parquet."]
     with reporting_damage("Parquet file"):
         file = ParquetFile(pa.BufferReader(content))
         require_size(8 * file.metadata.num_rows * file.metadata.num_columns)
@@ -30,13 +29,16 @@ def read_parquet(content: bytes) -> Sheet:
                 numeric.append(np.asarray(column.to_numpy(), dtype=np.float64))
                 continue
             if (text := _as_text(column)) is None:
-                raise InputError(f"column {name!r} holds {kind}, which is neither numbers nor text")
+                unreadable[place] = (
+                    f"column {name!r} holds {kind}, which is neither numbers nor text; drop it"
+                )
+                text = pa.nulls(len(column), pa.string())
             cells[place] = text
             if not (pa.types.is_boolean(kind) or pa.types.is_null(kind)):
                 declared.add(place)
     block = np.column_stack(numeric) if numeric else np.empty((table.num_rows, 0))
     names = tuple(name for name, _ in columns)
-    return Sheet(names, True, block, cells, notes, frozenset(declared))
+    return Sheet(names, True, block, cells, notes, frozenset(declared), unreadable=unreadable)
 
 
 def _named_columns(table: Any) -> list[tuple[str, Any]]:
