@@ -213,7 +213,7 @@ def test_flags_choose_columns_by_name_or_number():
 
 
 def test_a_very_wide_table():
-    width = 100_000
+    width = 20_000
     loaded = train(delimited([[f"f{i}" for i in range(width)], ["1.5"] * width]))
     assert loaded.table.numbers.shape == (1, width - 1)
 

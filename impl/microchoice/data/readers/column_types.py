@@ -94,7 +94,7 @@ class ColumnReader:
                 f"the labels {listing(alike)} are nearly identical (see {sheet.where(list(values).index(alike[1]))}); "
                 f"make them one, or pass --text {name!r} if they are different classes"
             )
-        return np.array(values.distinct, dtype=object)[values.codes]
+        return np.array(values.distinct, dtype=object).take(values.codes)
 
     def _words(self, place: int, known: Iterable[object] = (), *, tidy: bool = True) -> Words:
         """To ``tidy`` is to drop padding and to take missing words as missing, but never a ``known`` level."""
@@ -138,9 +138,8 @@ class ColumnReader:
 
         column = Column(cells)
         if not column.simple.any() and _are_truths(column.odd.values()):
-            return np.array([_TRUTH.get(cell.lower(), math.nan) for cell in column.odd.values()])[
-                column.codes
-            ]
+            truths = [_TRUTH.get(cell.lower(), math.nan) for cell in column.odd.values()]
+            return np.array(truths).take(column.codes)
         if may_be_text and _mostly_words(column):
             return self._words(place)
         mark = self._decimal_mark(place, feature, column)

@@ -28,8 +28,10 @@ def read_content(file: str, limit: int) -> bytes:
     try:
         if file == "-":
             content = _read_within(sys.stdin.buffer, limit)
-        elif Path(file).is_file() and Path(file).stat().st_size > limit:
-            raise _too_large(limit)
+        elif Path(file).is_file() and (size := Path(file).stat().st_size):
+            if size > limit:
+                raise _too_large(limit)
+            content = Path(file).read_bytes()
         else:
             with open(file, "rb") as stream:
                 content = _read_within(stream, limit)
