@@ -1,8 +1,41 @@
-"""What the theorems take for granted of a program. These are about the code, so they are said in words."""
+"""What the theorems take for granted of a program. These are about the code, so most are said in words."""
 
-from microchoice_theory.claim import Remark
+from sympy import And, Eq, Ne
 
-ENTRIES = (
+from microchoice_theory.claim import Claim, Entry, Remark
+from microchoice_theory.notation import S, m
+from microchoice_theory.terms import ForAll, Item, Size, Space, Where, primitive, symbol
+
+row = symbol("row", "x", Item)
+batch = symbol("batch", "B", Space)
+"""Rows that are predicted together, in some order."""
+batches = symbol("batches", r"\mathcal{B}", Space)
+counted = symbol("counted", r"\mathrm{counted}", Space)
+"""The training rows outside the pilot."""
+predicted = primitive("predicted", r"\mathrm{predict}(#1)_{#2}", sort="class")
+"""The class that a row gets as one of a batch, from its cells as they are written."""
+alone = primitive("alone", "c(#1)", sort="class")
+"""The class that it gets by itself."""
+label = primitive("label", "y(#1)", sort="class")
+
+ENTRIES: tuple[Entry, ...] = (
+    Claim(
+        id="fixed_function",
+        kind="extension",
+        title="A row gets one class in any batch, and predict makes no more errors than were certified",
+        place="docs/proof.md",
+        statement=And(
+            ForAll(ForAll(Eq(predicted(batch, row), alone(row)), row, batch), batch, batches),
+            Size(Where(Ne(predicted(S, row), label(row)), row, counted)) <= m,
+        ),
+        assumptions=("A batch that is refused gets no classes, and is not among the batches.",),
+        code=(
+            "microchoice.certificate.base:Certificate.predict",
+            "microchoice.data.readers.read:read_for_classifier",
+            "microchoice.data.arrays:as_table",
+            "microchoice.data.encoding:encode",
+        ),
+    ),
     Remark(
         id="counted_classifier",
         kind="extension",
