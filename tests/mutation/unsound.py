@@ -104,16 +104,22 @@ CHANGES = [
         "list(row_chunks(self.features, _SWEEP_ROWS))[:64]",
         COUNTED,
     ),
-    Change(
-        "an unseen level taken for the first", "data/encoding.py", "get(word, -1)", "get(word, 0)", COUNTED
-    ),
+    Change("an unseen level taken for the first", "data/table.py", "get(word, -1)", "get(word, 0)", COUNTED),
     Change(
         "an unseen level taken for a missing cell",
-        "data/encoding.py",
+        "data/table.py",
         "get(word, -1)",
         "get(word, place.get(None, -1))",
         COUNTED,
     ),
+    Change(
+        "the stored decimal mark dropped",
+        "data/readers/column_types.py",
+        "self._stored.decimal if self._stored else None",
+        "None",
+        "fixed_function",
+    ),
+    Change("a dictionary's nulls lost", "data/cells.py", "fill_null(-1)", "fill_null(0)", "fixed_function"),
     Change(
         "verify accepts any bound at a closed step",
         "verification/perceptron.py",
