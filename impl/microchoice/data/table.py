@@ -160,8 +160,10 @@ class Columns:
         if origin is not None:
             if origin.label in names:
                 return False
-            names.difference_update(origin.header)
-        return distinct and coded and (origin is None or not names) and all(self.levels.values())
+            in_order = origin.header[: len(self.names)] == self.names  # Far quicker than a set of millions.
+            if not (in_order or names.issubset(origin.header)):
+                return False
+        return distinct and coded and all(self.levels.values())
 
     def encoded(self) -> Sequence[tuple[str, int | None]]:
         """For each encoded column: its source column, and the number of its level if it has one."""

@@ -1,6 +1,8 @@
 """The libsvm format. A column is named after its index, so an index means one column in every file."""
 
 import io
+import itertools
+import operator
 import re
 from typing import Literal
 
@@ -98,12 +100,12 @@ def _columns(first: _Base, end: int, expected: Columns | None) -> tuple[_Base, t
         base: _Base = 1 if known[0] == "1" else 0  # Format 1 has the names alone to show it.
         if expected.reading and expected.reading.index_base not in (None, base):
             raise MismatchError(f"the certificate's index base does not fit its first column, {known[0]!r}")
-        if not expected.named or any(name != str(index) for index, name in enumerate(known, base)):
+        if not expected.named or any(map(operator.ne, known, map(repr, itertools.count(base)))):
             return _first_index(first, end, len(expected.names)), expected.names
         _require_base(base, first, end, len(known))
         first = base
     require_width(end - first)
-    return first, known + tuple(map(str, range(first + len(known), end)))
+    return first, known + tuple(map(repr, range(first + len(known), end)))
 
 
 def _require_base(base: _Base, first: _Base, end: int, count: int) -> None:
