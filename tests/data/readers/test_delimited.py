@@ -231,3 +231,12 @@ def test_limits_on_size_and_width(tmp_path, monkeypatch):
 def test_a_file_that_cannot_be_opened(tmp_path, name):
     with pytest.raises(InputError, match="cannot read the file"):
         read_training(str(tmp_path / name))
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_the_listed_encodings_need_no_flag(encoding):
+    for word in ["tea", "é", "Orléans", "µm ±½ €", "“ß” – Ø"]:
+        for rows in ([[1, word]], [[i + 0.5, word] for i in range(300)]):
+            assert rows_of(train(delimited([["x", "label"], *rows]).encode(encoding))) == rows

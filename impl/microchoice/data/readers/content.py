@@ -5,6 +5,7 @@ import codecs
 import gzip
 import io
 import lzma
+import math
 import re
 import sys
 import zlib
@@ -82,9 +83,9 @@ def _encoding_of(content: bytes, trained: str | None) -> str:
     from charset_normalizer import from_bytes
 
     # The library ranks by how much the text looks like prose, which a table does not: it takes "−3" in UTF-8
-    # for Windows-1252. So it chooses only among the wide encodings, which are those that have zero bytes.
+    # for Windows-1252. So it ranks only the wide encodings, which have zero bytes, and no text is too messy.
     among = _WIDE if b"\0" in content else _NARROW
-    fitting = from_bytes(content, cp_isolation=among, threshold=1.0, preemptive_behaviour=False)
+    fitting = from_bytes(content, cp_isolation=among, threshold=math.inf, preemptive_behaviour=False)
     found = next((match for match in fitting if match.encoding == "utf_8"), fitting.best())
     listed = {codecs.lookup(name).name for name in [*_NARROW, *_WIDE, "utf-8-sig"]}
     if trained and trained not in listed and not (found and found.bom):
