@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.benchmarks.common import print_table, time_ratio
+from tests.benchmarks.common import print_table
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -54,9 +54,8 @@ def cost(checkout, file, model):
     return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss
 
 
-def ratios(above, below, *, rounds):
-    costs = [(cost(*above), cost(*below)) for _ in range(rounds)]
-    return [time_ratio([a[i] for a, _ in costs], [b[i] for _, b in costs]) for i in range(3)]
+def ratios(above, below):
+    return [a / b for a, b in zip(cost(*above), cost(*below), strict=True)]
 
 
 def main():
@@ -70,11 +69,11 @@ def main():
         numeric = sparse_arff(Path(folder, "numeric.arff"), "numeric")
         rows = []
         for model in ("tree", "perceptron"):
-            found = ratios((CHECKOUT, nominal, model), (CHECKOUT, numeric, model), rounds=3)
+            found = ratios((CHECKOUT, nominal, model), (CHECKOUT, numeric, model))
             rows.append(["ARFF, {0,1} over numeric", model, *found])
         if baseline:
             run = wide_libsvm(Path(folder, "wide.svm")), "perceptron"
-            found = ratios((CHECKOUT, *run), (baseline.resolve(), *run), rounds=1)
+            found = ratios((CHECKOUT, *run), (baseline.resolve(), *run))
             rows.append(["libsvm, here over the baseline", "perceptron", *found])
     print_table(["File", "Model", "Time", "CPU time", "Peak memory"], rows)
 
