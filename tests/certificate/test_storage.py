@@ -22,6 +22,12 @@ SCHEMA = json.loads((ROOT / "docs" / "certificate.schema.json").read_text(encodi
 every_file = pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 
 
+def table_of(file):
+    """The data that a stored certificate is of."""
+    tables = {"v1-fitted": "numbers.csv", "v2-fitted": "numbers.csv", "v2-binned": "commas.csv"}
+    return STORED / tables.get(file.stem, "mixed.csv")
+
+
 def outline(schema):
     """The fields of each object and their plain types. The rest of the wording varies with pydantic's release."""
     return {
@@ -31,7 +37,7 @@ def outline(schema):
 
 
 def test_each_kind_is_stored_and_the_published_schema_is_current():
-    assert len(FILES) >= 6
+    assert len(FILES) >= 12
     assert outline(storage.schema()) == outline(SCHEMA)
 
 
@@ -40,9 +46,15 @@ def test_a_stored_certificate_opens_whole_verifies_and_predicts(file, cli):
     fields = json.loads(file.read_bytes())
     jsonschema.validate(fields, SCHEMA)
     assert json.loads(mc.Certificate.from_json(file.read_bytes()).to_json()) == fields
-    table = STORED / ("numbers.csv" if "fitted" in file.name else "mixed.csv")
+    table = table_of(file)
     assert cli("verify", file, table).status == 0
     assert cli("predict", file, table).out == file.with_suffix(".csv").read_text()
+
+
+def test_the_stored_decimal_mark_reads_a_row_that_shows_none(cli, tmp_path):
+    for length, kind in [("1.500", "wide"), ("1,500", "narrow")]:
+        (tmp_path / "new.csv").write_text(f"length;mass;shade\n{length};0;pale\n")
+        assert cli("predict", STORED / "v2-binned.json", tmp_path / "new.csv").out == f"prediction\n{kind}\n"
 
 
 @every_file
@@ -105,7 +117,7 @@ def test_deep_nesting_and_great_size_are_refused(monkeypatch):
 def test_an_unknown_field_is_refused_at_any_depth(file):
     fields = json.loads(file.read_bytes())
     nested = [fields["columns"], fields["columns"]["origin"], *fields["trace"], *fields.get("tree", [])]
-    for holder in filter(None, [fields, *nested]):
+    for holder in filter(None, [fields, *nested, fields["columns"].get("reading")]):
         holder["added"] = 1
         with pytest.raises(mc.InputError, match=r"malformed at .*added"):
             mc.Certificate.from_json(json.dumps(fields))
@@ -114,18 +126,17 @@ def test_an_unknown_field_is_refused_at_any_depth(file):
 
 
 GROWING = {"Certificate", "PerceptronCertificate", "TreeCertificate", "Columns", "Origin", "Split", "Leaf"}
-GROWING |= {"PrecedenceStep", "UntouchedStep", "TreeStep"}
+GROWING |= {"PrecedenceStep", "UntouchedStep", "TreeStep", "Reading"}
 VERIFY_EACH = """
 import json, sys
 from pathlib import Path
 import microchoice as mc
 from microchoice.cli import app
 
-for file in map(Path, sys.argv[1:]):
+for file, table in zip(map(Path, sys.argv[1::2]), sys.argv[2::2]):
     cert = mc.Certificate.from_json(file.read_bytes())
     assert cert.added_to_Certificate == cert.columns.added_to_Columns == 7
     assert json.loads(cert.to_json()) == json.loads(file.read_bytes())
-    table = file.with_name("numbers.csv" if "fitted" in file.name else "mixed.csv")
     app(["verify", str(file), str(table)], standalone_mode=False)
 """
 
@@ -140,5 +151,6 @@ def test_the_stored_certificates_still_verify_once_every_class_has_gained_a_fiel
                 source.write_text(ast.unparse(module), encoding="utf-8")
                 grown.add(node.name)
     assert grown == GROWING
-    run = subprocess.run([sys.executable, "-c", VERIFY_EACH, *FILES], cwd=tmp_path, capture_output=True)
+    pairs = [path for file in FILES for path in (file, table_of(file))]
+    run = subprocess.run([sys.executable, "-c", VERIFY_EACH, *pairs], cwd=tmp_path, capture_output=True)
     assert run.stdout.count(b"Verified: ") == len(FILES), run.stderr

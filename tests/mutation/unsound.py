@@ -115,8 +115,8 @@ CHANGES = [
     Change(
         "the stored decimal mark dropped",
         "data/readers/column_types.py",
-        "self._stored.decimal if self._stored else None",
-        "None",
+        "return stored.decimal if stored else None",
+        "return None",
         "fixed_function",
     ),
     Change("a dictionary's nulls lost", "data/cells.py", "fill_null(-1)", "fill_null(0)", "fixed_function"),

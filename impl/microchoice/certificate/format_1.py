@@ -111,6 +111,8 @@ def _pieces(value: Any) -> Iterator[str]:
 def _items(values: Sequence[Any]) -> str:
     kinds = set(map(type, values))
     if kinds == {str}:
+        if "".join(values).encode(errors="replace").isalnum():  # Nothing needs an escape.
+            return '"' + '","'.join(values) + '"'
         return json.dumps(values, separators=(",", ":"))[1:-1]
     if kinds == {float} and not any(values):
         return "0" + ",0" * (len(values) - 1)

@@ -88,6 +88,7 @@ def verify(certificate: Certificate, X: Any, y: Any, *, pub: PubLike | None = No
     if (
         table.named
         and certificate.columns.named
+        and table.names != certificate.columns.names
         and (others := {*table.names} - {*certificate.columns.names})
     ):
         warnings += (

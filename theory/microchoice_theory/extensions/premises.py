@@ -6,10 +6,17 @@ from microchoice_theory.claim import Claim, Entry, Remark
 from microchoice_theory.notation import S, m
 from microchoice_theory.terms import ForAll, Item, Size, Space, Where, primitive, symbol
 
+
+class Family(Space):
+    """A set of sets, which is never to be taken for a set of rows."""
+
+    sort = "family"
+
+
 row = symbol("row", "x", Item)
 batch = symbol("batch", "B", Space)
 """Rows that are predicted together, in some order."""
-batches = symbol("batches", r"\mathcal{B}", Space)
+batches = symbol("batches", r"\mathcal{B}", Family)
 counted = symbol("counted", r"\mathrm{counted}", Space)
 """The training rows outside the pilot."""
 predicted = primitive("predicted", r"\mathrm{predict}(#1)_{#2}", sort="class")
