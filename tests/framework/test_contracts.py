@@ -1,5 +1,6 @@
 """The framework's handling of a learner that breaks its contract."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -59,8 +60,13 @@ def test_a_broken_contract_is_named(change, cause):
         framework.certify_finite(**{"algorithm": Threshold(), "X": X, "y": y, **change})
 
 
+@dataclass(unsafe_hash=True)
 class Box:
-    """A state that can be changed, and that is equal only to itself."""
+    value: int
+
+
+class Node:
+    """A state that is equal only to itself."""
 
     def __init__(self, value):
         self.value = value
@@ -129,9 +135,34 @@ def test_the_parts_leave_initial_alone_too():
     assert [box.value for box in learner.options] == [0, 1, 2, 3, 4]
 
 
-def test_a_state_that_cannot_be_copied_is_refused():
-    with pytest.raises(mc.InputError, match="deepcopy"):
-        framework.certify_finite(variant(initial=(step for step in ())), X, y)
+@pytest.mark.parametrize("make", [Node, lambda value: (Node(value),), lambda value: (step for step in ())])
+def test_states_known_by_their_identity_keep_it(make):
+    nodes = [make(value) for value in range(4)]
+    learner = variant(
+        initial=nodes[0],
+        alternatives=lambda self, state: nodes[nodes.index(state) + 1 :],
+        select=lambda self, state, X, y, rng: nodes[nodes.index(state) + 1],
+        predict=lambda self, state, X: X[:, 0] >= nodes.index(state),
+        stop=lambda self, step, state, X, y: False,
+    )
+    run = framework.certify_finite(learner, X, y)
+    assert (run.state, run.train_errors) == (nodes[2], 0)
+
+
+def test_an_initial_that_is_shared_and_changed_is_put_back():
+    class InPlace(framework.MistakeDrivenAlgorithm):
+        initial = Node(Node([0]))
+
+        def predict(self, state, X):
+            return X[:, 0] >= state.value.value[0]
+
+        def update(self, state, x, label):
+            state.value.value[0] += 1
+            return state
+
+    with pytest.raises(mc.InputError, match="in place"):
+        framework.certify_mistake_driven(InPlace(), X, y, keep="last", seed=0)
+    assert InPlace.initial.value.value == [0]
 
 
 def test_a_prediction_that_changes_later_is_noticed():

@@ -1,11 +1,10 @@
 """Microchoice algorithms (c_o, s, h) of §2, in the three forms that can be certified.
 
-A state is any value that determines a classifier. Each method is given its own copy, which it may change.
+A state is any value that determines a classifier. It is not to be changed in place.
 Only ``select``, ``stop`` and ``most_alternatives`` may look at the training set: an object that keeps the data,
 or anything computed from it, for use in another method voids the guarantee.
 """
 
-import copy
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
@@ -13,18 +12,8 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from microchoice.errors import InputError
-
 State = TypeVar("State")
 Array = NDArray[Any]
-
-
-def copied(state: State) -> State:
-    """A learner sees only copies. Or it could leave the data in ``initial``, or change a state already counted."""
-    try:
-        return copy.deepcopy(state)
-    except (TypeError, copy.Error) as error:
-        raise InputError(f"a state must be one that copy.deepcopy can copy: {error}") from error
 
 
 class Learner(ABC, Generic[State]):

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from microchoice.errors import require_integer
-from microchoice.framework.algorithms import Array, FiniteAlgorithm, SelectingAlgorithm, State, copied
+from microchoice.framework.algorithms import Array, FiniteAlgorithm, SelectingAlgorithm, State
+from microchoice.framework.states import copied
 
 
 def alternatives(

@@ -11,7 +11,8 @@ from typing import Any
 
 from microchoice.bounds.ledger import StepWeights, checked_weights, exact_weight, telescoping
 from microchoice.errors import InputError, require_integer
-from microchoice.framework.algorithms import FiniteAlgorithm, State, copied
+from microchoice.framework.algorithms import FiniteAlgorithm, State
+from microchoice.framework.states import copied
 
 ChoiceWeights = Callable[[Any, Sequence[Any]], Sequence[Fraction | float]]
 

@@ -14,9 +14,9 @@ from microchoice.framework.algorithms import (
     Learner,
     MistakeDrivenAlgorithm,
     State,
-    copied,
 )
 from microchoice.framework.measures import ChoiceWeights, weigh
+from microchoice.framework.states import Backup, copied
 from microchoice.limits import MAX_STEPS
 from microchoice.numerics.draws import Draws
 
@@ -35,21 +35,22 @@ class Walk(Generic[State]):
         self.states = [copied(learner.initial)]
         self._learner, self._draws = learner, draws
         self._max_steps = require_integer("max_steps", max_steps, 0, MAX_STEPS)
+        self._backup = Backup(learner.initial)
+        self._first_mistakes = self._mistakes(0) if self._backup.parts else None
 
     def finite(self, algorithm: FiniteAlgorithm[State], q: ChoiceWeights) -> Iterator[tuple[Fraction, int]]:
         rng = np.random.default_rng(self._draws.seed)
         yield Fraction(1), self._errors()
-        while self._goes_on() and len(listed := algorithm.alternatives(lent := self._latest())):
+        while self._goes_on() and len(listed := algorithm.alternatives(self._latest())):
             state, options = self.states[-1], copied(listed)  # As they are before select sees the data.
             weights = weigh(q, state, options)
-            selected = algorithm.select(lent, self._X, self._y, rng)
-            among = options if selected in options else listed  # Some states are equal only to themselves.
-            if selected not in among:
+            selected = algorithm.select(self._latest(), self._X, self._y, rng)
+            if selected not in listed:
                 raise InputError(
                     f"select returned {selected!r}, which is not among the alternatives of {state!r}"
                 )
-            place = among.index(selected)
-            self.states.append(options[place])  # An equal state from select might carry more of the data.
+            place = listed.index(selected)
+            self._append(options[place])  # An equal state from select might carry more of the data.
             yield weights[place], self._errors()
 
     def continuous(
@@ -59,16 +60,20 @@ class Walk(Generic[State]):
         yield Fraction(1), self._errors()
         while self._goes_on():
             most = algorithm.most_alternatives(self._latest(), self._X, self._y, n_test)
-            self.states.append(copied(algorithm.select(self._latest(), self._X, self._y, rng)))
+            self._append(algorithm.select(self._latest(), self._X, self._y, rng))
             yield Fraction(1, require_integer("most_alternatives", most, 1)), self._errors()
 
     def checked_state(self, step: int, errors: int) -> State:
         """c_step, if it is still the classifier that was counted."""
         if self._mistakes(step).sum() != errors:
-            raise InputError(
-                f"the state of step {step} no longer predicts as it did; predict must use only the state and the row"
-            )
+            raise _changed(step)
         return self.states[step]
+
+    def _append(self, state: State) -> None:
+        self.states.append(copied(state))
+        if self._first_mistakes is not None and (self._mistakes(0) != self._first_mistakes).any():
+            self._backup.restore()
+            raise _changed(0)
 
     def _latest(self) -> State:
         return copied(self.states[-1])
@@ -110,8 +115,15 @@ class MistakeDrivenWalk(Walk[State]):
 
     def update(self) -> None:
         row = next(row for row in self._probes if self._wrong[row])
-        self.states.append(copied(self._update(self._latest(), self._X[row], self._y[row])))
+        self._append(self._update(self._latest(), self._X[row], self._y[row]))
         self._wrong = self._mistakes()
+
+
+def _changed(step: int) -> InputError:
+    return InputError(
+        f"the state of step {step} no longer predicts as it did; do not change a state in place, "
+        "and let predict use only the state and the row"
+    )
 
 
 def _read_only(values: Any) -> Array:
