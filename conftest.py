@@ -5,7 +5,7 @@ import os
 
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["pytester", "proofs_checks.report.plugin"]
+pytest_plugins = ["pytester", "proofs_checks.report.plugin", "proofs_checks.coq.plugin"]
 
 settings.register_profile(
     "dev", max_examples=100, deadline=None, suppress_health_check=[HealthCheck.too_slow]

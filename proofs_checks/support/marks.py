@@ -5,7 +5,8 @@ import pytest
 from microchoice_theory import claims
 from microchoice_theory.claim import Evidence
 
-PROVED, STEP_PROVED, ENUMERATED, CROSS_CHECKED, PROPERTY_TESTED, EXAMPLES, SIMULATED, _, PREMISE = Evidence
+PROVED_IN_COQ, PROVED, STEP_PROVED, ENUMERATED, CROSS_CHECKED, PROPERTY_TESTED, *_WEAKER = Evidence
+EXAMPLES, SIMULATED, SAME_IN_COQ, _, PREMISE = _WEAKER
 
 
 def checks(name, evidence):

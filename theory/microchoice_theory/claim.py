@@ -8,8 +8,9 @@ import sympy
 
 
 class Evidence(Enum):
-    """From strongest to weakest. Only the first is a proof for all cases."""
+    """From strongest to weakest. Only the first two are proofs for all cases."""
 
+    PROVED_IN_COQ = "proved in Coq"
     PROVED = "proved symbolically"
     STEP_PROVED = "steps proved"
     ENUMERATED = "enumerated exactly"
@@ -17,6 +18,7 @@ class Evidence(Enum):
     PROPERTY_TESTED = "property-tested"
     EXAMPLES = "checked on examples"
     SIMULATED = "simulated"
+    SAME_IN_COQ = "same formula in Coq"
     LITERATURE = "from the literature"
     PREMISE = "needed by a later step"
 
@@ -48,6 +50,8 @@ class Claim(Entry):
     statement: sympy.Basic
     printed: sympy.Basic | None = None
     """For an erratum: what the paper prints. ``statement`` is then the repair."""
+    coq: tuple[str, ...] = ()
+    """The statements in theory/coq/statements that together say all that ``statement`` says."""
 
 
 @dataclass(frozen=True, kw_only=True)
