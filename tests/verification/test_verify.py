@@ -208,8 +208,9 @@ def test_the_command_verifies_the_same_table_in_another_form(cli, tmp_path):
     cert, other = tmp_path / "cert.json", tmp_path / "other.txt"
     assert cli("certify", write_csv(tmp_path, X, y), "--drop", "f1", "--out", cert).status == 0
     other.write_text(csv_text(X, y, ";").replace(".", ","), encoding="utf-16")
-    result = cli("verify", cert, other)
-    assert result.status == 0
+    assert "--decimal" in cli("verify", cert, other).err  # Some cell has a value under the stored mark too.
+    result = cli("verify", cert, other, "--decimal", ",")
+    assert (result.status, "The certificate has decimal '.'" in result.err) == (0, True)
     assert all(words in result.out for words in ("Verified", "independent draws", "other seeds"))
     for text, named in [
         (csv_text(X + 1, y), "fingerprint"),
