@@ -1,0 +1,102 @@
+(** Beyond the paper: decision trees, by methods binned and continuous (docs/trees.md).
+
+    A point is a pair of a row, of type X, and its class. The classes are 0, …, C − 1. *)
+
+Require Export Formulas.
+
+Inductive Tree (Split : Type) :=
+  | Leaf (class : nat)
+  | Node (σ : Split) (on_left on_right : Tree Split).
+Arguments Leaf {Split}. Arguments Node {Split}.
+
+(** The splits of a tree, and s, their number. *)
+Fixpoint splits_of {Split} (T : Tree Split) : list Split :=
+  match T with Leaf _ => [] | Node σ l r => σ :: splits_of l ++ splits_of r end.
+Definition tree_size {Split} (T : Tree Split) : nat := length (splits_of T).
+
+(** Each leaf names one of the C classes, and each split is an allowed one. *)
+Fixpoint is_tree {Split} (C : nat) (allowed : Split -> Prop) (T : Tree Split) : Prop :=
+  match T with
+  | Leaf class => (class < C)%nat
+  | Node σ l r => allowed σ /\ is_tree C allowed l /\ is_tree C allowed r
+  end.
+
+(** Whether T misclassifies a point. [goes_left σ x] says whether the split σ sends the row x left. *)
+Fixpoint tree_wrong {Split X} (goes_left : Split -> X -> bool) (T : Tree Split) (point : X * nat) : bool :=
+  match T with
+  | Leaf class => negb (class =? snd point)
+  | Node σ l r =>
+      if goes_left σ (fst point) then tree_wrong goes_left l point else tree_wrong goes_left r point
+  end.
+
+(** The weight of a size, a shape and the leaves' classes. [fact] is the factorial. *)
+Definition catalan (s : nat) : R := INR (fact (2 * s)) / (INR (fact s) * INR (fact (s + 1))).
+Definition frame_weight (C s : nat) : R := t s / catalan s / INR C ^ (s + 1).
+
+(** * Method binned *)
+
+(** There are d columns, and [cuts_in i] cuts in column i. A split is a pair of a column and one of its cuts. *)
+Record Bins (X : Type) := {
+  bin_columns : nat;
+  cuts_in : nat -> nat;
+  cut_left : nat * nat -> X -> bool }.
+Arguments bin_columns {X}. Arguments cuts_in {X}. Arguments cut_left {X}.
+
+Definition is_cut {X} (bins : Bins X) (σ : nat * nat) : Prop :=
+  (fst σ < bin_columns bins)%nat /\ (snd σ < cuts_in bins (fst σ))%nat.
+
+(** q_v, for a split on a column with k cuts. *)
+Definition binned_split (d k : nat) : R := 1 / (INR d * INR k).
+
+(** w(T), from the list of the k_v: the frame's weight times the product of the q_v. *)
+Definition binned_weight (C d : nat) (cuts : list nat) : R :=
+  frame_weight C (length cuts) * fold_right (fun k product => binned_split d k * product) 1 cuts.
+
+Definition binned_tree_weight {X} (C : nat) (bins : Bins X) (T : Tree (nat * nat)) : R :=
+  binned_weight C (bin_columns bins) (map (fun σ => cuts_in bins (fst σ)) (splits_of T)).
+
+(** Any different trees weigh at most 1 together, and at most t_s if each has s splits. *)
+Definition tree_binned_weights : Prop :=
+  forall X C (bins : Bins X) (trees : list (Tree (nat * nat))),
+    NoDup trees -> (forall T, In T trees -> is_tree C (is_cut bins) T) ->
+    sum trees (binned_tree_weight C bins) <= 1 /\
+    forall s, (forall T, In T trees -> tree_size T = s) -> sum trees (binned_tree_weight C bins) <= t s.
+
+(** B(T), for m errors on the n counted rows, at the level δ_T. *)
+Definition binned_bound (G : Gap) (n m : nat) (δ_T : R) : R := Rmin 1 (INR m / INR n + G m δ_T).
+
+(** The bins are any function of the pilot. [levels pilot T] is δ_T = exp(−L(T)): that is w(T)·δ, or less if
+    L(T) is rounded up. *)
+Definition binned_assumptions {X} (C n : nat) (G : Gap) (bins : list (X * nat) -> Bins X)
+    (levels : list (X * nat) -> Tree (nat * nat) -> R) (δ : R) : Prop :=
+  is_iid_pub n G /\
+  0 < δ <= 1 /\
+  forall pilot T, is_tree C (is_cut (bins pilot)) T ->
+    0 < levels pilot T <= binned_tree_weight C (bins pilot) T * δ.
+
+(** Of k + n rows, a random k are the pilot. With probability 1 − δ no tree on the pilot's cuts has a risk
+    above a bound B that may be reported for it: B(T), or anything greater. *)
+Definition tree_binned : Prop :=
+  forall X (D : Distribution (X * nat)) (C k n : nat) G bins levels δ,
+    binned_assumptions C n G bins levels δ ->
+    Pr (rows <~ iid D (k + n) ;; random_split rows k) (fun '(pilot, counted) =>
+         exists T B,
+           let wrong := tree_wrong (cut_left (bins pilot)) T in
+           is_tree C (is_cut (bins pilot)) T /\
+           binned_bound G n (errors wrong counted) (levels pilot T) <= B /\
+           B < risk D wrong) <= δ.
+
+(** An instance, with G_IID, two classes and δ = 1/20. A row is one whole number, and there is a cut at each
+    row of the pilot. A tree of one split, with no error on 200 rows, has a bound below 1/5. *)
+Definition tree_binned_instance : Prop :=
+  let bins pilot := {| bin_columns := 1;
+                       cuts_in := fun _ => length pilot;
+                       cut_left := fun σ x => x <=? fst (nth (snd σ) pilot (0, 0)%nat) |} in
+  let levels pilot T := binned_tree_weight 2 (bins pilot) T * (1 / 20) in
+  let pilot := [(3, 0); (7, 1)]%nat in
+  let T := Node (0, 0)%nat (Leaf 0) (Leaf 1) in
+  let counted := (repeat (2, 0) 100 ++ repeat (8, 1) 100)%nat in
+  binned_assumptions 2 200 (G_IID 200) bins levels (1 / 20) /\
+  is_tree 2 (is_cut (bins pilot)) T /\
+  binned_bound (G_IID 200) 200 (errors (tree_wrong (cut_left (bins pilot)) T) counted) (levels pilot T)
+    < 1 / 5.
