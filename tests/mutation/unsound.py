@@ -67,7 +67,13 @@ CHANGES = [
         "2.0**-60 * sizes",
         "s6_1_ties",
     ),
-    Change("the pilot left in n", PATH, "data.rows - len(self.pilot)", "data.rows", "whole_runs"),
+    Change(
+        "the pilot left in n",
+        PATH,
+        "centred=bias)\n",
+        "centred=bias); self.pilot, self.n = self.pilot[:0], data.rows\n",
+        "whole_runs",
+    ),
     Change(
         "only accepted probes marked",
         PATH,

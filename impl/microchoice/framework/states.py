@@ -37,7 +37,7 @@ def _shared_parts(state: Any) -> list[Any]:
         part = waiting.pop()
         if id(part) not in seen:
             seen.add(id(part))
-            if type(part).__eq__ is object.__eq__:
+            if getattr(type(part), "__eq__", None) is object.__eq__:
                 shared.append(part)
             else:
                 waiting += gc.get_referents(part)
