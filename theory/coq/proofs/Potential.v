@@ -1,34 +1,5 @@
 (* Theorem 1 end to end: no permutations, no coupling, no continuous variable. *)
-Require Export Median.
-Section Split. Context {X : Type}.
-Lemma a01 n k : 0 <= Rmin 1 (INR n / INR (S k)) <= 1.
-Proof. split; [|apply Rmin_l]. apply Rmin_glb; [lra|]. apply Rle_mult_inv_pos; [apply pos_INR|apply lt_0_INR; lia]. Qed.
-Global Instance Ex_split (z : list X) : forall n, IsLaw (random_split z n).
-Proof. induction z as [|x z IH]; intro n; [apply (Ex_ret ([], []))|].
-  apply (Ex_mix (fun f => random_split z (pred n) (fun s => f (x :: fst s, snd s))) (fun f => random_split z n (fun s => f (fst s, x :: snd s))));
-  [apply a01|apply (Ex_map _ (fun s => (x :: fst s, snd s))), IH|apply (Ex_map _ (fun s => (fst s, x :: snd s))), IH]. Qed.
-Definition parts (z tr gh : list X) := forall h, sum z h = sum tr h + sum gh h.
-Lemma split_le (z : list X) : forall n f g, (forall tr gh, parts z tr gh -> f (tr, gh) <= g (tr, gh)) -> random_split z n f <= random_split z n g.
-Proof. induction z as [|x z IH]; intros n f g H; [apply H; intro; simpl; lra|]. cbn [random_split draw certainly with_chance]. pose proof (a01 n (length z)).
-  apply Rplus_le_compat; (apply Rmult_le_compat_l; [lra|]); apply IH; intros tr gh P; apply H; intro h; simpl; rewrite P; lra. Qed.
-Lemma exchangeable (D : Distribution X) N : forall n n' f, N = (n + n')%nat ->
-  iid D N (fun z => random_split z n f) = iid D n (fun tr => iid D n' (fun gh => f (tr, gh))).
-Proof. induction N; intros n n' f HN; [destruct n, n'; try lia; reflexivity|].
-  set (a := Rmin 1 (INR n / INR (S N))). assert (0 < INR (S N)) by (apply lt_0_INR; lia).
-  set (A := one_point D (fun x => iid D N (fun z => random_split z (pred n) (fun s => f (x :: fst s, snd s))))).
-  set (B := one_point D (fun x => iid D N (fun z => random_split z n (fun s => f (fst s, x :: snd s))))).
-  set (T := iid D n _). transitivity (a * A + (1 - a) * B).
-  { unfold A, B. rewrite <- !(mean_mul (E:=one_point D)), <- (mean_add (E:=one_point D)). cbn [iid draw certainly with_chance]. apply mean_ext; intro x.
-    rewrite <- !(mean_mul (E:=iid D N)), <- (mean_add (E:=iid D N)). apply iid_ext; intros z L. cbn [random_split draw certainly with_chance]. now rewrite L. }
-  assert (HA : a = 0 \/ A = T).
-  { destruct n; [left; unfold a, Rdiv; simpl (INR 0); rewrite Rmult_0_l, Rmin_right; lra|right].
-    unfold A, T; cbn [iid pred draw certainly with_chance]. apply mean_ext; intro x. apply (IHN n n'); lia. }
-  assert (HB : a = 1 \/ B = T).
-  { destruct n'; [left; unfold a; replace n with (S N) by lia; apply Rmin_left; right; field; lra|right].
-    unfold B, T; cbn [iid draw certainly with_chance]. rewrite (ED_swap D (iid D n)). apply mean_ext; intro x. apply (IHN n n'); lia. }
-  destruct HA as [HA|HA], HB as [HB|HB]; try lra; rewrite HA, ?HB; lra. Qed.
-End Split.
-
+Require Export Splitting.
 Lemma dominate (E : (nat -> R) -> R) {HE : IsLaw E} a phi N : 0 <= a -> 1 <= INR N * a ->
   (forall r, E (fun x => ind (x <=? r)) <= INR (S r) * a) ->
   (forall r, 0 <= phi r) -> (forall r s, (r <= s)%nat -> phi s <= phi r) -> E phi <= a * sum_below N phi.
@@ -40,9 +11,6 @@ Proof. intros Ha HN Hc Hp Hm.
     - intro x. destruct (Nat.leb_spec x k); [rewrite !Nat.min_l by lia|rewrite !Nat.min_r by lia]; simpl; lra. }
   eapply Rle_trans; [apply (mean_le _ (fun x => phi (min x N))); intro; apply Hm; lia|]. specialize (K N); specialize (Hp N); nra. Qed.
 
-Lemma inv_pos k : 0 <= / INR k.
-Proof. destruct k; [simpl; rewrite Rinv_0; lra|]. left; apply Rinv_0_lt_compat, lt_0_INR; lia. Qed.
-Lemma cnt_len {X} (e : X -> bool) z : (errors e z <= length z)%nat. Proof. induction z; simpl; [|destruct e]; lia. Qed.
 Section T. Context {X C : Type} (err : C -> X -> bool) (update : C -> X -> C) (n n' : nat).
 (* U m d bounds the number of ghost mistakes (n' b); U' is what the code computes. Ranks start at 0. *)
 Variables (U U' : nat -> R -> R) (t q : nat -> R) (rank : nat -> R -> (nat -> R) -> R).
