@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow
 import pytest
 
@@ -82,3 +83,27 @@ def test_the_estimators_refuse_a_missing_label():
 def test_from_json_says_that_it_takes_text():
     with pytest.raises(mc.InputError, match="read the file first"):
         mc.Certificate.from_json(Path("cert.json"))
+
+
+@pytest.mark.filterwarnings("ignore:.*duplicates")
+@pytest.mark.parametrize("container", ["pandas", "arrow", "polars"])
+@pytest.mark.parametrize("coded", [False, True])
+def test_columns_held_in_several_chunks_are_read_whole(container, coded):
+    def column(*chunks):
+        arrays = [pyarrow.array(chunk) for chunk in chunks]
+        return pyarrow.chunked_array(
+            [a.dictionary_encode(null_encoding="encode") if coded else a for a in arrays]
+        )
+
+    c, y = (["a", None, "b"] * 20, ["c", "a", None] * 20), (["u", "v", "v"] * 20, ["v", "u", "v"] * 20)
+    table = pyarrow.table({"c": column(*c), "y": column(*y)})
+    if container != "arrow":
+        table = (
+            pl.from_arrow(table, rechunk=False)
+            if container == "polars"
+            else table.to_pandas(types_mapper=pd.ArrowDtype)
+        )
+    X = table.select(["c"]) if container == "arrow" else table[["c"]]
+    whole = mc.certify_tree(pd.DataFrame({"c": c[0] + c[1]}, dtype=object), y[0] + y[1], seed=0)
+    certificate = mc.certify_tree(X, table["y"], seed=0)
+    assert (certificate.risk_bound, certificate.predict(X).tolist()) == (whole.risk_bound, y[0] + y[1])

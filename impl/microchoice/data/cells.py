@@ -101,7 +101,9 @@ def cells_of(series: Any, what: str) -> Cells:
     elif series.dtype == nw.Object:
         return np.asarray(series.to_numpy())
     try:
-        return _arrow_cells(series.to_arrow(), what)
+        return _arrow_cells(
+            series.to_native() if series.implementation.is_pyarrow() else series.to_arrow(), what
+        )
     except UnicodeError as error:
         raise InputError(f"{what} holds text that is not valid Unicode") from error
 
@@ -109,6 +111,10 @@ def cells_of(series: Any, what: str) -> Cells:
 def _arrow_cells(array: Any, what: str) -> Cells:
     import pyarrow as pa
 
+    if isinstance(array, pa.ChunkedArray):
+        # Dictionaries that hold nulls cannot be joined, but their values can.
+        is_coded = pa.types.is_dictionary(array.type)
+        array = (array.cast(array.type.value_type) if is_coded else array).combine_chunks()
     if pa.types.is_dictionary(array.type):
         entries = coded(_arrow_cells(array.dictionary, what))
         places = array.indices.cast(pa.int64()).fill_null(-1).to_numpy()
