@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 READY := $(VENV)/.dev-installed
 
-.PHONY: demo test test-long lint unsound mutate
+.PHONY: demo test test-long proofs coqchk lint unsound mutate
 
 demo: $(INSTALLED)
 	$(BIN)/microchoice certify
@@ -14,6 +14,12 @@ test: $(READY)
 
 test-long: $(READY)
 	$(BIN)/pytest -q -n 2 --hypothesis-profile long
+
+proofs: coqchk
+	$(BIN)/pytest -q -n 2 proofs_checks -m coq --require-coq
+
+coqchk: $(READY)
+	$(BIN)/python -m proofs_checks.coq
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -26,10 +26,10 @@ import sympy
 import microchoice_theory.claims as registry
 from microchoice_theory.claim import Claim, Remark
 
-pytest_plugins = ["proofs_checks.report.plugin"]
+pytest_plugins = ["proofs_checks.report.plugin", "proofs_checks.coq.plugin"]
 x, code = sympy.Symbol("x"), ("microchoice.numerics.search:least_true",)
 registry.CLAIMS = (
-    Claim(id="first", title="a <b>", place="s1", statement=x >= 0, code=code),
+    Claim(id="first", title="a <b>", place="s1", statement=x >= 0, code=code, coq={coq}),
     Claim(id="second", title="c", place="s2", statement=x > 1, uses=("first",),
           code=("microchoice.numerics.search:{code}",)),
 )
@@ -54,17 +54,28 @@ def test_b():
 def test_c():
     {aside}
 """
+IN_COQ = """
+from proofs_checks.support.marks import *
+
+@checks("first", PROVED_IN_COQ)
+def test_d(coq):
+    pass
+"""
 
 
 @pytest.fixture
 def audit(pytester):
-    def run(*flags, code="least_true", claim="second", body="stated('second')", aside="pass"):
+    def run(*flags, code="least_true", claim="second", body="stated('second')", aside="pass", coq=()):
         toy = pytester.mkpydir("proofs_checks")
         for folder in ("report", "support"):
             shutil.copytree(CHECKS / folder, toy / folder)
+        shutil.copytree(CHECKS / "coq", toy / "coq", ignore=shutil.ignore_patterns("test_*"))
         shutil.copy(CHECKS / "test_registry.py", toy)
-        pytester.makeconftest(CONFTEST.format(code=code))
+        pytester.makeconftest(CONFTEST.format(code=code, coq=coq))
         (toy / "test_toy.py").write_text(TESTS.format(claim=claim, body=body, aside=aside))
+        if coq:
+            shutil.copytree(CHECKS.parent / "theory/coq/statements", pytester.path / "theory/coq/statements")
+            (toy / "test_in_coq.py").write_text(IN_COQ)
         return pytester.runpytest_subprocess("proofs_checks", *flags)
 
     return run
@@ -114,6 +125,25 @@ def test_a_claim_fails_if_only_the_checks_of_another_read_it(audit):
     result.stdout.fnmatch_lines(
         ["FAILED second: no check * read its statement", "2 claims: 1 passed, 1 failed."]
     )
+
+
+@pytest.mark.parametrize(("flags", "status"), [((), 0), (("--require-coq",), 1)])
+def test_without_coq_no_claim_has_its_grade_and_the_report_says_why(
+    audit, pytester, monkeypatch, flags, status
+):
+    monkeypatch.setenv("PATH", "")
+    result = audit("--audit-html", "audit.html", *flags, coq=("g_iid",))
+    assert result.ret == status
+    result.stdout.no_re_match_line("first .* proved in Coq")
+    if status:
+        result.stdout.fnmatch_lines(["Coq is not installed. *apt-get install*"])
+    else:
+        warning = "The Coq proofs were not checked in this run: Coq is not installed."
+        result.stdout.fnmatch_lines(["first*proved symbolically*", warning])
+        page = (pytester.path / "audit.html").read_text()
+        assert [
+            part for part in (warning, ">not checked in this run<", ">is_iid_pub<") if part not in page
+        ] == []
 
 
 def finding(*checks, expected=None, **fields):

@@ -31,7 +31,7 @@ class CoqError(AssertionError):
 
 
 def is_installed():
-    return all(map(shutil.which, ("coqc", "coqdep")))
+    return all(map(shutil.which, ("coqc", "coqdep", "coqchk")))
 
 
 class Development:
@@ -46,7 +46,7 @@ class Development:
         self.flags = (sources / "_CoqProject").read_text(encoding="utf-8").split()
         self.requires = self._requirements(self.files)
         self._version = self.call("coqc", "--version")
-        self._digests = {}
+        self._digests, self._refusals = {}, {}
 
     def run(self, text, *, timeout=None):
         """Compile ``text`` as a file of its own, and return what Coq prints. Raises `CoqError` if it is refused."""
@@ -68,8 +68,14 @@ class Development:
             for required in needed[file]:
                 if required in needed:
                     jobs[required].result()
-            with cores:
-                self._provide(file)
+            if file in self._refusals:
+                raise CoqError(self._refusals[file])
+            try:
+                with cores:
+                    self._provide(file)
+            except CoqError as error:
+                self._refusals[file] = str(error)
+                raise
 
         cores = threading.Semaphore(os.cpu_count() or 1)
         with ThreadPoolExecutor(len(needed) or 1) as pool:

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from microchoice_theory.claim import Claim, Entry, Evidence
 
+NEED_COQ = {Evidence.PROVED_IN_COQ, Evidence.SAME_IN_COQ}
+
 
 @dataclass(frozen=True)
 class Check:
@@ -62,7 +64,8 @@ class Finding:
             return ", ".join(dict.fromkeys(check.function.rpartition("::")[2] for check in failed))
         if not self.is_claim or not self.checks:
             return ""
-        if self._own and all(check.outcome == "skipped" for check in self._own):
+        can_always_run = any(not check.grades <= NEED_COQ for check in self._own)
+        if can_always_run and all(check.outcome == "skipped" for check in self._own):
             return "every check of its own was skipped"
         return self._unchecked() if len(self.checks) == self.expected else ""
 
@@ -96,9 +99,15 @@ class Finding:
         grades = {grade for check in self.checks.values() for grade in check.evidence}
         if not self.is_claim or grades <= {Evidence.PREMISE}:
             return []
-        if self.entry.source:
+        if self.entry.source and Evidence.PROVED_IN_COQ not in grades:
             grades.add(Evidence.LITERATURE)
         return [grade.value for grade in Evidence if grade in grades]
+
+    @property
+    def coq_outcome(self):
+        """What came of the check of its Coq theorems."""
+        checks = (check for check in self.checks.values() if Evidence.PROVED_IN_COQ in check.grades)
+        return next((check.outcome for check in checks), "not run")
 
     @property
     def strongest(self):
@@ -122,6 +131,15 @@ class Run:
     @property
     def main_results(self):
         return [finding for name in self.main_ids for finding in self.claims if finding.entry.id == name]
+
+    @property
+    def without_coq(self):
+        """A warning if claims that name a Coq theorem were checked, but none of those theorems."""
+        outcomes = {finding.coq_outcome for finding in self.claims if finding.entry.coq and finding.checks}
+        if not outcomes or outcomes & {"passed", "failed"}:
+            return ""
+        reason = ": Coq is not installed" * ("skipped" in outcomes)
+        return f"The Coq proofs were not checked in this run{reason}."
 
     @property
     def failed(self):

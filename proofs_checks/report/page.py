@@ -9,12 +9,14 @@ from pathlib import Path
 
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
+from pygments.lexers import get_lexer_by_name
 
 from microchoice_theory.claim import Evidence
+from proofs_checks.coq.statements import statements, texts
 from proofs_checks.report.formulas import Typesetter
 from proofs_checks.report.graph import graph
 from proofs_checks.report.links import linked_source
+from proofs_checks.report.outcomes import NEED_COQ
 from proofs_checks.report.sources import check_source, opening
 from proofs_checks.report.table import CAVEAT, HEADINGS, tally
 
@@ -25,20 +27,21 @@ GUIDE = (
     "The code, and some formulas, carry L&nbsp;=&nbsp;log(1/δ) in place of δ."
 )
 SUBSCRIPT = re.compile(r"(?<![A-Za-z_/`])([^\W\d_][\u0304′]?)_(\{[^{}]*\}|[^\W_]+\u0304?(?!\w))")
-NAMES = ("PUB", "PUBs", "IID", "WOR", "KL", "Lemma", "Theorem", "Corollary", "Serfling", "Uhlmann")
+NAMES = ("PUB", "PUBs", "IID", "WOR", "KL", "Lemma", "Theorem", "Corollary", "Serfling", "Uhlmann", "Coq")
 CAPITALS = {name.lower(): name for name in NAMES}
-LEXER, FORMATTER = PythonLexer(), HtmlFormatter()
+PYTHON, COQ, FORMATTER = get_lexer_by_name("python"), get_lexer_by_name("coq"), HtmlFormatter()
+COQ_OUTCOMES = {"passed": "proved in this run", "failed": "FAILED"}
 
 
 def page(run, root):
     """``root`` is the folder from which pytest names the files of checks."""
     style = Path(__file__).with_suffix(".css").read_text() + FORMATTER.get_style_defs(".highlight")
-    main, setter = run.main_results, Typesetter()
+    main, setter, in_coq = run.main_results, Typesetter(), statements()
     rest = [finding for finding in run.findings if finding not in main]
     groups = {kind: found for kind in HEADINGS if (found := [f for f in rest if f.entry.kind == kind])}
     headings = HEADINGS | {"paper": "The rest of the paper"}
     contents = {"main": "Main results", "graph": "What rests on what"}
-    contents |= {kind: re.split(r":| \(", headings[kind])[0] for kind in groups}
+    contents |= {kind: re.split(r":| \(", headings[kind])[0] for kind in groups} | {"coq": "The Coq files"}
     parts = [
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{TITLE}</title>',
         f'<meta name="viewport" content="width=device-width"><style>{style}</style><h1>{TITLE}</h1>',
@@ -50,11 +53,13 @@ def page(run, root):
         "<details><summary>The graph of all claims</summary><p>Point at a claim to see its lines. Errata and "
         f"hazards are dashed, and extensions have a blue border.</p>{graph(run.findings, run.claims)}</details>",
         f"<h2>The main results beside their code</h2><p>{GUIDE}</p>",
-        *(article(finding, setter, root) for finding in main),
+        *(article(finding, setter, root, in_coq) for finding in main),
     ]
     for kind, group in groups.items():
         parts.append(f'<h2 id="part-{kind}">{headings[kind]}</h2>{overview(group)}')
-        parts += (article(finding, setter, root) for finding in group)
+        parts += (article(finding, setter, root, in_coq) for finding in group)
+    parts.append('<h2 id="part-coq">The definitions and statements in Coq</h2>')
+    parts += (coq_file(file, text) for file, text in texts("statements").items())
     return "\n".join([*parts, setter.outlines()])
 
 
@@ -64,7 +69,10 @@ def verdict(run):
     listed = (
         f'<ul class="alarm">{"".join(f"<li>FAILED {text}" for text in failures)}</ul>' if failures else ""
     )
-    return f'<p><b class="{"alarm" if failures else ""}">{escape(tally(run))}</b> {CAVEAT}</p>{listed}'
+    warning = f'<p><b class="alarm">{run.without_coq}</b></p>' if run.without_coq else ""
+    return (
+        f'<p><b class="{"alarm" if failures else ""}">{escape(tally(run))}</b> {CAVEAT}</p>{warning}{listed}'
+    )
 
 
 def overview(findings):
@@ -77,7 +85,7 @@ def overview(findings):
     return f'<div class="overview"><table>{head}{rows}</table></div>'
 
 
-def article(finding, setter, root):
+def article(finding, setter, root, in_coq):
     entry = finding.entry
     facts = {
         "Witness": prose(entry.witness),
@@ -95,6 +103,7 @@ def article(finding, setter, root):
         f"<p><code>{entry.id}</code> · {'' if finding.is_claim else 'a remark, not counted '}{result(finding)}</p>"
         f'<div class="sides"><div>{what_it_says(finding, setter)}'
         + "".join(f"<p><b>{name}:</b> {text}</p>" for name, text in facts.items() if text)
+        + "".join(coq_pane(name, finding, in_coq) for name in (entry.coq if finding.is_claim else ()))
         + f"</div><div>{''.join(code_pane(code, shown=i < 2) for i, code in enumerate(entry.code))}</div></div>"
         + "<b>Checks</b>" * bool(tests)
         + "".join(check_pane(cases, finding.is_claim, root) for cases in sorted(tests.values(), key=by_grade))
@@ -111,6 +120,20 @@ def what_it_says(finding, setter):
         return statement
     printed = f'<div class="formula printed">{setter.statement(entry.printed)}</div>'
     return f"<b>As printed</b>{printed}<b>Repaired</b>{statement}"
+
+
+def coq_pane(name, finding, in_coq):
+    if name not in in_coq:
+        return f'<p class="alarm">Coq has no statement <code>{name}</code>.</p>'
+    statement, outcome = in_coq[name], finding.coq_outcome
+    verdict = f'<span class="result {outcome}">{COQ_OUTCOMES.get(outcome, "not checked in this run")}</span>'
+    summary = f"<b>In Coq:</b> <code>{name}</code> <small>{link(statement.file)} · {verdict}</small>"
+    return folded(summary, coloured(statement.text, COQ), shown=True, kind="coq")
+
+
+def coq_file(file, text):
+    """The link to it opens it, as it leads inside the fold."""
+    return folded(f"<code>{file}</code>", f'<div id="{file}">{coloured(text, COQ)}</div>', kind="coq")
 
 
 def code_pane(code, *, shown):
@@ -138,11 +161,13 @@ def check_pane(cases, of_claim, root):
     count = f" {len(failed or passed or cases)} of {len(cases)} cases" if len(cases) > 1 else ""
     read = {field for case in cases for field in case.read}
     grades = [grade for grade in Evidence if any(grade in case.grades for case in cases)]
-    notes = [grade.value for grade in grades] + ([reading(read, grades)] if of_claim else [])
+    reads = of_claim and grades != [Evidence.PROVED_IN_COQ]
+    notes = [grade.value for grade in grades if passed or grade not in NEED_COQ]
+    notes += [reading(read, grades)] * reads
     title = " ".join(CAPITALS.get(word, word) for word in name.split("_")[1:])
     title = re.sub(r"\bg (WOR|IID)", r"G_\1", title)
     summary = (
-        f"{prose(title[:1].upper() + title[1:])} <small>{' · '.join(notes)} · "
+        f"{prose(title[:1].upper() + title[1:])} <small>{''.join(f'{note} · ' for note in notes)}"
         f'<span class="result {outcome}">{outcome}{count}</span></small>'
     )
     own, drawn_on = check_source(root / file, name)
@@ -165,8 +190,8 @@ def prose(text):
 
 
 @cache
-def coloured(source):
-    return highlight(source, LEXER, FORMATTER)
+def coloured(source, lexer=PYTHON):
+    return highlight(source, lexer, FORMATTER).replace(' class="err"', "")  # Coq's lexer knows no Greek.
 
 
 def folded(summary, body, *, shown=False, kind=""):

@@ -13,7 +13,7 @@ HEADINGS = {
     "hazard": "Hazards: gaps in the paper, and traps for an implementer",
     "extension": "Extensions, beyond the paper",
 }
-CAVEAT = 'Only "proved symbolically" covers all cases. docs/evidence.md says what is left.'
+CAVEAT = 'Only "proved in Coq" or "symbolically" covers all cases. See docs/evidence.md.'
 MORE = "-v lists every claim, -k ID runs one, and --audit-html FILE shows the formulas."
 FAILURES_ON_A_SCREEN = 6
 
@@ -35,7 +35,7 @@ def one_screen(run, width):
         shown = FAILURES_ON_A_SCREEN - 1
         failures[shown:] = [f"… and {len(failures) - shown} more failures."]
     table = _table(("main result", "place", "strongest evidence", "result"), rows, width, wrap=False)
-    return [*table, *failures, tally(run), CAVEAT, MORE]
+    return [*table, *failures, *_verdict(run), MORE]
 
 
 def full_table(run, width):
@@ -50,7 +50,11 @@ def full_table(run, width):
             lines += [heading, *_table(("claim", "place", "evidence", "result"), rows, width, wrap=True)]
     for failure in _failures(run):
         lines += textwrap.wrap(failure, width, subsequent_indent="    ", break_long_words=False)
-    return [*lines, tally(run), CAVEAT]
+    return [*lines, *_verdict(run)]
+
+
+def _verdict(run):
+    return filter(None, [tally(run), run.without_coq, CAVEAT])
 
 
 def _failures(run):

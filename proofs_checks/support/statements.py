@@ -22,18 +22,23 @@ class NoValue(AssertionError):
 
 def stated(name):
     """The statement of the claim with this id, with its abbreviations written out."""
+    return unfolded(as_written(name))
+
+
+def as_written(name):
+    """The same with its abbreviations kept, so that sympy does not rearrange it."""
     return _read(name, "statement")
 
 
 def printed(name):
     """What the paper prints, for the erratum with this id."""
-    return _read(name, "printed")
+    return unfolded(_read(name, "printed"))
 
 
 def _read(name, field):
     (claim,) = (claim for claim in claims.CLAIMS if claim.id == name)
     READ.add((name, field))
-    return unfolded(getattr(claim, field))
+    return getattr(claim, field)
 
 
 def value(term, world):

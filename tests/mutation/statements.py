@@ -156,7 +156,7 @@ def main():
         parser.error(f"no claim has the id {sorted(unknown)}")
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     flags = ["-qq", "--assert=plain", "--capture=sys", "-p", "no:cacheprovider", "-p", "no:warnings"]
-    if pytest.main([*(paths or ["proofs_checks"]), *flags], [runner]):
+    if pytest.main([*(paths or ["proofs_checks"]), "-m", "not coq", *flags], [runner]):
         sys.exit(1)
 
     explained, everything, main_results, problems = explanations(), Counter(), Counter(), []

@@ -1,4 +1,4 @@
-"""Run checks against a changed copy of the implementation or the theory. The checkout is never touched.
+"""Run checks against a changed copy of the implementation, the theory or the Coq files, never the checkout.
 
 Each trial is a fork of a process that has loaded the libraries and the theory, but not the implementation.
 """
@@ -17,6 +17,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PACKAGE, THEORY = Path("impl/microchoice"), Path("theory/microchoice_theory")
+COQ = Path("theory/coq")
 CRASHED = "a crash of "
 PRELOADED = [
     "flint",
@@ -38,6 +39,8 @@ def snapshot():
         copy = Path(scratch)
         for folder in ("impl", "theory", "proofs_checks"):
             shutil.copytree(ROOT / folder, copy / folder)
+        if (ROOT / "build/coq").is_dir():
+            shutil.copytree(ROOT / "build/coq", copy / "build/coq")
         for file in ("conftest.py", "pyproject.toml"):
             shutil.copy(ROOT / file, copy)
         compileall.compile_dir(copy, quiet=1)
@@ -58,10 +61,13 @@ def trial(copy, module, source, arguments, *, seconds=120, package=PACKAGE):
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copytree(copy / package, Path(scratch, package.name))
         Path(scratch, package.name, module).write_text(source, encoding="utf-8")
-        os.remove(importlib.util.cache_from_source(Path(scratch, package.name, module)))
+        if package != COQ:
+            os.remove(importlib.util.cache_from_source(Path(scratch, package.name, module)))
         verdict = Path(scratch, "verdict")
         if not (child := os.fork()):
             try:
+                if package == COQ:
+                    os.environ["MICROCHOICE_COQ_SOURCES"] = str(Path(scratch, package.name))
                 for name in [name for name in sys.modules if name.split(".")[0] == package.name]:
                     del sys.modules[name]
                 _run_checks(copy, scratch, arguments, verdict, seconds)

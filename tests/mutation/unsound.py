@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.mutation.trial import CRASHED, PACKAGE, THEORY, snapshot, trial
+from tests.mutation.trial import COQ, CRASHED, PACKAGE, THEORY, snapshot, trial
 
 
 class Change(NamedTuple):
@@ -289,7 +289,11 @@ def catcher(copy, change):
     if source.count(change.old) != 1:
         raise LookupError(f"{change.name}: {change.module} no longer has {change.old!r} exactly once")
     changed = source.replace(change.old, change.new)
-    selection = ["-m", f"claim(id='{change.checks}')"] if change.package == THEORY else ["-k", change.checks]
+    selection = {
+        PACKAGE: ["-m", "not coq", "-k", change.checks],
+        THEORY: ["-m", f"claim(id='{change.checks}') and not coq"],
+        COQ: ["-m", "coq", "-k", change.checks],
+    }[change.package]
     return trial(
         copy, change.module, changed, ["proofs_checks", *selection], seconds=300, package=change.package
     )

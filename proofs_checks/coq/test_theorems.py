@@ -1,0 +1,63 @@
+"""Every statement in theory/coq is proved, and a claim earns "proved in Coq" from those that it names."""
+
+import re
+
+import pytest
+
+from microchoice_theory.claims import CLAIMS
+from proofs_checks.coq.statements import module, statements, texts
+from proofs_checks.coq.theorems import faults
+from proofs_checks.support.marks import PROVED_IN_COQ, checks
+
+NAMED = [
+    pytest.param(claim.coq, id=claim.id, marks=checks(claim.id, PROVED_IN_COQ))
+    for claim in CLAIMS
+    if claim.coq
+]
+OTHERS = [name for name in statements() if not any(name in claim.coq for claim in CLAIMS)]
+
+
+@pytest.fixture(scope="session")
+def unproved(coq, request):
+    """The faults among the statements that this run asks about."""
+    asked = (item.callspec.params["names"] for item in request.session.items if _asks(item))
+    return faults(coq, sorted({name for names in asked for name in names}))
+
+
+def _asks(item):
+    return "unproved" in getattr(item, "fixturenames", ())
+
+
+@pytest.mark.parametrize("names", NAMED)
+def test_coq_proves_the_claim_from_the_standard_axioms(names, unproved):
+    for name in names:
+        assert name not in unproved, unproved[name]
+
+
+@pytest.mark.parametrize("names", [pytest.param([name], id=name) for name in OTHERS])
+def test_coq_proves_a_statement_that_no_claim_names(names, unproved):
+    assert names[0] not in unproved, unproved[names[0]]
+
+
+def test_coq_finds_no_statement_beyond_those_that_are_checked(coq):
+    """This fails too if two share a name, or if one is not written ``Definition name : Prop :=`` at the margin."""
+    modules = " ".join(map(module, texts("statements")))
+    listed = coq.run(f"Require {modules}.\nSearch headconcl:Prop inside {modules}.")
+    found = re.findall(r"^(?:\S+\.)?([^\s.]+):\s+Prop$", listed, re.MULTILINE)
+    assert sorted(found) == sorted(statements())
+
+
+def test_the_statements_can_be_read_without_the_proofs(coq):
+    for file in texts("statements"):
+        assert [other for other in coq.requires[file] if not other.startswith("statements/")] == [], file
+
+
+def test_a_claim_names_only_statements_that_exist():
+    assert {name for claim in CLAIMS for name in claim.coq} - statements().keys() == set()
+
+
+def test_nothing_is_admitted_or_assumed_even_where_no_theorem_uses_it():
+    command = r"(?:^|\.\s)\s*(?:Local |Global )?(Admitted|Axioms?|Parameters?|Conjectures?)\b"
+    for file, text in (texts("statements") | texts("proofs")).items():
+        code = re.sub(r"\(\*.*?\*\)", "", text, flags=re.DOTALL)
+        assert re.findall(command, code, re.MULTILINE) == [], file
