@@ -1,6 +1,8 @@
 """Faults of the system end in a message and exit status 2, and no output takes the place of an input or a log."""
 
+import contextlib
 import errno
+import io
 import os
 import subprocess
 import sys
@@ -11,6 +13,7 @@ import pyarrow as pa
 import pytest
 
 import microchoice as mc
+from microchoice import cli
 from microchoice.cli.options import Training
 from microchoice.errors import InputError
 from tests.samples import two_clouds, write_csv
@@ -174,3 +177,15 @@ def test_a_reader_that_has_gone_from_either_stream(flag, stream):
     run = subprocess.run([sys.executable, "-m", "microchoice", flag], **{stream: writer})
     os.close(writer)
     assert run.returncode == 141
+
+
+def test_streams_that_take_only_text_are_written_to(monkeypatch):
+    out, err = io.StringIO(), io.StringIO()
+    monkeypatch.setattr(sys, "argv", ["microchoice", "compare", "--max-steps", "2", "--json"])
+    with (
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+        pytest.raises(SystemExit, match="0"),
+    ):
+        cli.main()
+    assert (out.getvalue()[0], err.getvalue()[:13]) == ("{", "Read 569 rows")

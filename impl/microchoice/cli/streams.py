@@ -14,6 +14,7 @@ class Outlet(io.BufferedIOBase):
 
     def __init__(self, stream: TextIO | None) -> None:
         self._stream = stream
+        self._encoding = (stream and stream.encoding) or "utf-8"
         self.fault: OSError | None = None
 
     def writable(self) -> bool:
@@ -31,6 +32,9 @@ class Outlet(io.BufferedIOBase):
             while rest and not self.fault:  # An unbuffered stream may take only a part.
                 if self._stream is None:
                     raise _closed()
+                if not hasattr(self._stream, "buffer"):  # A notebook's stream takes only text.
+                    self._stream.write(str(rest, self._encoding, "backslashreplace"))
+                    break
                 rest = rest[self._stream.buffer.write(rest) :]
                 self._stream.flush()
         except OSError as error:
@@ -40,8 +44,7 @@ class Outlet(io.BufferedIOBase):
         return len(content)
 
     def as_text(self) -> TextIO:
-        encoding = self._stream.encoding if self._stream else "utf-8"
-        return io.TextIOWrapper(self, encoding, "backslashreplace", write_through=True)  # type: ignore[type-var]
+        return io.TextIOWrapper(self, self._encoding, "backslashreplace", write_through=True)  # type: ignore[type-var]
 
 
 class _ClosedInput(io.RawIOBase):

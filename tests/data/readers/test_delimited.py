@@ -172,6 +172,7 @@ def test_a_doubtful_comma_is_settled_by_a_flag(decimal, value):
         ("x,label\n1,<=50K\n2,>50K\n3,<=50K.\n", r"'<=50K', '<=50K\.' are nearly identical"),
         ("x,label\n1,é\n2,é".encode("utf-16")[:-1], "--encoding"),
         (b"BZh9\0\0\1", "not text"),
+        (b"x,y\n1,a\0b\n2,c\n", "not text"),
     ],
 )
 def test_a_refusal_names_the_cause(content, message):

@@ -84,7 +84,7 @@ def _encoding_of(content: bytes, trained: str | None) -> str:
 
     # The library ranks by how much the text looks like prose, which a table does not: it takes "−3" in UTF-8
     # for Windows-1252. So it ranks only the wide encodings, which have zero bytes, and no text is too messy.
-    among = _WIDE if b"\0" in content else _NARROW
+    among = _WIDE if content.count(0, 0, _PIECE) > 1 else _NARROW
     fitting = from_bytes(content, cp_isolation=among, threshold=math.inf, preemptive_behaviour=False)
     found = next((match for match in fitting if match.encoding == "utf_8"), fitting.best())
     listed = {codecs.lookup(name).name for name in [*_NARROW, *_WIDE, "utf-8-sig"]}
