@@ -26,11 +26,11 @@ Section Bounds.
   Context {Ω C : Type} (P : Law Ω) (B : Bounds Ω C).
 
   (** G_c(ε) is below the generalization error. G_c(0) is infinite, and so never is. *)
-  Definition pub_fails (c : C) (ε : R) (ω : Ω) : Prop := 0 < ε /\ G_c B c ε ω < excess B c ω.
+  Definition falls_short (c : C) (ε : R) (ω : Ω) : Prop := 0 < ε /\ G_c B c ε ω < excess B c ω.
 
   (** P is a finite law, under which G_c(ε) is a level-ε PUB for each fixed c. *)
   Definition fixed_pubs : Prop :=
-    IsLaw P /\ finitely_supported P /\ forall c ε, 0 < ε <= 1 -> Pr P (pub_fails c ε) <= ε.
+    IsLaw P /\ finitely_supported P /\ forall c ε, 0 < ε <= 1 -> Pr P (falls_short c ε) <= ε.
 
   Definition falling_pubs : Prop :=
     forall c ω ε₁ ε₂, 0 < ε₁ <= ε₂ -> ε₂ <= 1 -> G_c B c ε₂ ω <= G_c B c ε₁ ω.
@@ -40,13 +40,13 @@ End Bounds.
 Definition lemma_1 : Prop :=
   forall Ω C (P : Law Ω) (B : Bounds Ω C) μ (c_L : Ω -> C) δ,
     fixed_pubs P B -> sub_probability μ -> 0 < δ <= 1 ->
-    Pr P (fun ω => pub_fails B (c_L ω) (μ (c_L ω) * δ) ω) <= δ.
+    Pr P (fun ω => falls_short B (c_L ω) (μ (c_L ω) * δ) ω) <= δ.
 
 (** Lemma 2. *)
 Definition lemma_2 : Prop :=
   forall Ω C (P : Law Ω) (B : Bounds Ω C) μ δ,
     fixed_pubs P B -> sub_probability μ -> 0 < δ <= 1 ->
-    Pr P (fun ω => exists c, pub_fails B c (μ c * δ) ω) <= δ.
+    Pr P (fun ω => exists c, falls_short B c (μ c * δ) ω) <= δ.
 
 (** * The measure μ *)
 
@@ -108,7 +108,7 @@ Definition finite_bound : Prop :=
   forall Ω C (P : Law Ω) (B : Bounds Ω C) (A : Choices C) δ,
     fixed_pubs P B -> falling_pubs B -> proper_weights A -> 0 < δ <= 1 ->
     Pr P (fun ω => exists k path,
-            In path (paths A k) /\ pub_fails B (end_of A path) (t_k A k * product_of_q A path * δ) ω) <= δ.
+            In path (paths A k) /\ falls_short B (end_of A path) (t_k A k * product_of_q A path * δ) ω) <= δ.
 
 (** * The hypotheses can be met *)
 
