@@ -51,8 +51,11 @@ def test_a_second_iid_method_runs_its_own_bound_everywhere(model, cli, tmp_path)
 def test_it_is_not_verified_by_another_method_s_check_nor_read_as_format_1(model):
     cert = CERTIFY[model](X, y, method="second", max_steps=2, seed=0)
     assert "no check of the method 'second'" in mc.verify(cert, X, y).mismatch
+    assert mc.Certificate.from_json(cert.to_json()) == cert
+    fields = json.loads(cert.to_json()) | {"format_version": 1}
+    del fields["columns"]["reading"]
     with pytest.raises(mc.InputError, match=r"at method: .*not 'second'"):
-        mc.Certificate.from_json(cert.to_json())
+        mc.Certificate.from_json(json.dumps(fields))
 
 
 def test_an_unknown_name_is_refused_by_name(model, cli, tmp_path):
