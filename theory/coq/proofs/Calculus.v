@@ -58,3 +58,13 @@ Ltac differentiate :=
   end.
 
 Ltac check_derivative := eapply derivative_is; [differentiate|unfold Rsqr; field; lra].
+
+(** The logarithmic mean of v and v + s is at most their arithmetic mean. *)
+Lemma log_grows v s : 0 < v -> 0 <= s -> 2 * s / (2 * v + s) <= ln (v + s) - ln v.
+Proof.
+  intros Hv Hs. set (f y := ln (v + y) - 2 * y / (2 * v + y)).
+  enough (Rise : f 0 <= f s) by (unfold f in Rise; rewrite Rplus_0_r in Rise; lra).
+  apply (rises f (fun y => Rsqr (y / (2 * v + y)) / (v + y))); auto; intros y Hy.
+  - unfold f. check_derivative.
+  - apply Rle_mult_inv_pos; [apply Rle_0_sqr|lra].
+Qed.

@@ -80,3 +80,34 @@ Definition G_Serfling (n n' : nat) : Gap := fun m δ =>
 Definition pub_serfling : Prop :=
   forall n n', (0 < n)%nat -> (0 < n')%nat ->
     is_wor_pub n n' (G_Serfling n n') /\ is_monotone (G_Serfling n n').
+
+(** * `bardenet-maillard`
+
+    Their inequality allows the whole set the error rate μ, after m training errors. *)
+Definition bernstein_allows (n n' m : nat) (δ μ : R) : Prop :=
+  let n := INR n in
+  let n' := INR n' in
+  let ρ := Rmin (n' + 1) (n' + n' / n) / (n + n') in
+  let κ := 4 / 3 + sqrt (Rmin (n * (n - 1) / (n' + 1)) (n' * (n' - 1) / (n + 1)) / (n + n')) in
+  let Λ := ln (1 / δ) + ln 2 in
+  μ <= INR m / n + κ * Λ / n + sqrt (2 * ρ * Λ / n) * sqrt (μ * (1 - μ)).
+
+(** The gap is not negative, and is at least (N/n′)(μ − m/n) for every rate μ that is allowed. *)
+Definition bardenet_maillard_test (n n' : nat) : GapTest := fun m δ gap =>
+  0 <= gap /\
+  forall μ, 0 <= μ <= 1 -> bernstein_allows n n' m δ μ ->
+    (INR n + INR n') / INR n' * (μ - INR m / INR n) <= gap.
+
+(** The true rate is disallowed with a chance of at most δ, and so the least such gap is a PUB. *)
+Definition pub_bardenet_maillard : Prop :=
+  forall n n', (0 < n)%nat -> (0 < n')%nat ->
+    (forall (Z : Type) (z : list Z) (wrong : Z -> bool) δ, length z = (n + n')%nat -> 0 < δ <= 1 ->
+       Pr (random_split z n)
+          (fun '(train, _) => ~ bernstein_allows n n' (errors wrong train) δ (error_rate wrong z)) <= δ) /\
+    exists G, is_infimum (bardenet_maillard_test n n') G /\ is_wor_pub n n' G /\ is_monotone G.
+
+(** The largest rate allowed is the root of a quadratic. Here x is m/n + κΛ/n, and a is √(2ρΛ/n). *)
+Definition bardenet_maillard_root : Prop :=
+  forall a x μ, 0 < a -> 0 <= x <= 1 -> 0 <= μ <= 1 ->
+    μ <= x + a * sqrt (μ * (1 - μ)) <->
+    μ <= x + a * (a * (1 - 2 * x) + sqrt (a ^ 2 + 4 * x * (1 - x))) / (1 + a ^ 2) / 2.
