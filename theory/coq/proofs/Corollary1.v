@@ -1,4 +1,5 @@
-(** Corollary 1. Given z, the alternatives are finite and fixed, so the finite bound gives the premise of Lemma 3. *)
+(** Corollary 1. Given z, the alternatives are finite and fixed, so the finite bound gives the premise of
+    Lemma 3. *)
 
 Require Export Measure Lemma3.
 
@@ -12,7 +13,8 @@ Proof.
   now intros [train test] [_ below].
 Qed.
 
-Lemma split_pubs_fall {Z C} (wrong : C -> Z -> bool) G : is_monotone G -> falling_pubs (split_bounds wrong G).
+Lemma split_pubs_fall {Z C} (wrong : C -> Z -> bool) G :
+  is_monotone G -> falling_pubs (split_bounds wrong G).
 Proof. intros monotone c [train test]; apply monotone. Qed.
 
 Section GivenZ.

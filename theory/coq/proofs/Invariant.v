@@ -1,5 +1,6 @@
-(** The paper's induction, repaired: it is on w_i = t_i ∏ q, the weight of the path that was taken, and not on μ′.
-    If δ_j ≤ w_j δ_o/2 then the PUB at δ_j holds, so l̄ ≥ l, so R ≥ π, and the q charged is at most the true one. *)
+(** The paper's induction, repaired: it is on w_i = t_i ∏ q, the weight of the path that was taken, and not
+    on μ′. If δ_j ≤ w_j δ_o/2 then the PUB at δ_j holds, so l̄ ≥ l, so R ≥ π, and the q charged is at most
+    the true one. *)
 
 Require Export Measure RankLaw S7_Invariant.
 

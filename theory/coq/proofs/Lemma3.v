@@ -1,5 +1,6 @@
-(** Uhlmann's inequality and Lemma 3. Given the training set and the draws, the test errors are binomial, so the
-    test set shows the true gap, less 1/n′, at least half the time. And the two samples are a random split of one. *)
+(** Uhlmann's inequality and Lemma 3. Given the training set and the draws, the test errors are binomial, so
+    the test set shows the true gap, less 1/n′, at least half the time. And the two samples are a random
+    split of one. *)
 
 From Coq Require Import Classical.
 Require Export S5_Lift ListSums Splitting.
@@ -24,12 +25,14 @@ Proof.
   field_simplify; lra.
 Qed.
 
-(** If an event implies another whenever the test set shows the risk, less 1/n′, it is at most twice as likely. *)
+(** If an event implies another whenever the test set shows the risk, less 1/n′, it is at most twice as
+    likely. *)
 Lemma symmetrization {Z C Ω'} (wrong : C -> Z -> bool) (coins : Law Ω') L n n' D
     (fails : list Z * Ω' -> Prop) (shown : list Z * list Z * Ω' -> Prop) :
   IsLaw coins -> (0 < n')%nat ->
   (forall train test ω', fails (train, ω') ->
-     true_gap wrong L D train ω' - 1 / INR n' < ghost_gap wrong L train test ω' -> shown (train, test, ω')) ->
+     true_gap wrong L D train ω' - 1 / INR n' < ghost_gap wrong L train test ω' ->
+     shown (train, test, ω')) ->
   Pr (iid_training coins n D) fails <= 2 * Pr (with_coins coins (two_samples n n' D)) shown.
 Proof.
   intros law Hn' implies.

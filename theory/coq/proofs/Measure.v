@@ -1,5 +1,6 @@
-(** The measure μ of Eq. (2). The paths of k steps weigh at most t_k together, and each ends at one classifier.
-    So μ is a sub-probability. The weight of a path is one term of μ, which gives μ′ ≤ μ and the finite bound. *)
+(** The measure μ of Eq. (2). The paths of k steps weigh at most t_k together, and each ends at one
+    classifier. So μ is a sub-probability. The weight of a path is one term of μ, which gives μ′ ≤ μ and the
+    finite bound. *)
 
 From Coq Require Import Classical.
 Require Export UnionBound.
@@ -25,7 +26,8 @@ Proof.
   apply IH; intro K'.
   specialize (H (max K K')).
   pose proof (partial_sums_rise (term c) K (max K K') (positive c) (Nat.le_max_l _ _)).
-  enough (sum set (fun c => sum_below K' (term c)) <= sum set (fun c => sum_below (max K K') (term c))) by lra.
+  enough (sum set (fun c => sum_below K' (term c))
+          <= sum set (fun c => sum_below (max K K') (term c))) by lra.
   apply sum_le; intros; apply partial_sums_rise; [easy|lia].
 Qed.
 
@@ -106,7 +108,8 @@ Section Weights.
   Qed.
 
   Lemma mu_bounds_weights c w :
-    w = 0 \/ (exists k path, In path (paths A k) /\ end_of A path = c /\ w = t_k A k * product_of_q A path) ->
+    w = 0 \/
+    (exists k path, In path (paths A k) /\ end_of A path = c /\ w = t_k A k * product_of_q A path) ->
     w <= μ c.
   Proof. intros [->|(k & path & member & <- & ->)]; [apply mu_nonnegative|now apply path_below_mu]. Qed.
 End Weights.

@@ -1,5 +1,6 @@
-(** The law of the winning rank. The rank exceeds r + 1 when the first alternative is not from training, which
-    has the chance (l − m)/l, and the rank among the other l − 1 exceeds r. All else follows from this recursion. *)
+(** The law of the winning rank. The rank exceeds r + 1 when the first alternative is not from training,
+    which has the chance (l − m)/l, and the rank among the other l − 1 exceeds r. All else follows from this
+    recursion. *)
 
 Require Export ListSums Splitting S6_Lemmas.
 
@@ -38,7 +39,8 @@ Section Orders.
 
   Lemma first_pick l (items : list A) f : length items = S l ->
     random_order (S l) items f
-    = sum (each_with_others items) (fun p => random_order l (snd p) (fun rest => f (fst p :: rest))) / INR (S l).
+    = sum (each_with_others items) (fun p => random_order l (snd p) (fun rest => f (fst p :: rest)))
+      / INR (S l).
   Proof.
     intro size; cbn [random_order draw certainly]; unfold uniform.
     now rewrite <- (map_length fst), firsts, size.
@@ -118,7 +120,8 @@ Proof.
   destruct l as [|l]; [lia|].
   cbn [chance_beyond Nat.sub]; rewrite <- IH by lia.
   assert (0 < INR (S l)) by (apply lt_0_INR; lia).
-  replace (ways l m) with ((INR (S l) - INR m) * ways (S l) m / INR (S l)) by (rewrite ways_one_fewer; field; lra).
+  replace (ways l m) with ((INR (S l) - INR m) * ways (S l) m / INR (S l))
+    by (rewrite ways_one_fewer; field; lra).
   field; lra.
 Qed.
 

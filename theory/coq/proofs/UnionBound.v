@@ -1,5 +1,5 @@
-(** Lemmas 1 and 2. There may be infinitely many classifiers, but there are finitely many outcomes. So pick one
-    failing classifier for each outcome that has any, and take the union bound over those. *)
+(** Lemmas 1 and 2. There may be infinitely many classifiers, but there are finitely many outcomes. So pick
+    one failing classifier for each outcome that has any, and take the union bound over those. *)
 
 From Coq Require Import Classical.
 Require Export ListSums Splitting S4_Lemmas.

@@ -17,8 +17,8 @@ Definition sampling_is_finite : Prop :=
 Definition sub_probability {C} (μ : C -> R) : Prop :=
   (forall c, 0 <= μ c) /\ forall set, NoDup set -> sum set μ <= 1.
 
-(** An outcome ω has the data and the learner's own draws. Under it, c has the generalization error [excess c ω],
-    and G_c(ε) is [G_c c ε ω]. *)
+(** An outcome ω has the data and the learner's own draws. Under it, c has the generalization error [excess c
+    ω], and G_c(ε) is [G_c c ε ω]. *)
 Record Bounds (Ω C : Type) := { excess : C -> Ω -> R; G_c : C -> R -> Ω -> R }.
 Arguments excess {Ω C}. Arguments G_c {Ω C}.
 
@@ -117,7 +117,8 @@ Definition split_bounds {Z C} (wrong : C -> Z -> bool) (G : Gap) : Bounds (list 
   {| excess := fun c '(train, test) => error_rate (wrong c) test - error_rate (wrong c) train;
      G_c := fun c ε '(train, _) => G (errors (wrong c) train) ε |}.
 
-(** Points and classifiers are whole numbers. c gets the points from c up wrong, and may rise by 1 or by 2. *)
+(** Points and classifiers are whole numbers. c gets the points from c up wrong, and may rise by 1 or by
+    2. *)
 Definition from_c_up (c x : nat) : bool := Nat.leb c x.
 Definition rise_by_1_or_2 : Choices nat :=
   {| origin := O; alternatives := fun c => [c + 1; c + 2]%nat; q_c := fun _ _ => 1 / 2; t_k := t |}.

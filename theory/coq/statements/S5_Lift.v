@@ -35,7 +35,8 @@ Section Lift.
   (** For each z, [G_z z] is a level-δ PUB for c_L when z is split at random. *)
   Definition each_is_a_pub (G_z : list Z -> list Z -> Ω' -> R) (δ : R) : Prop :=
     forall z, length z = (n + n')%nat ->
-      Pr (with_coins (random_split z n)) (fun '(train, test, ω') => G_z z train ω' < ghost_gap train test ω') <= δ.
+      Pr (with_coins (random_split z n))
+         (fun '(train, test, ω') => G_z z train ω' < ghost_gap train test ω') <= δ.
 
   (** 1/n′ + G_z is below the true gap for every z that holds the training set. That is so whenever
       G = 1/n′ + sup G_z is below it, and needs no care for an infinite supremum. *)

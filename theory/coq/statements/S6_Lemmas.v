@@ -9,11 +9,15 @@ Fixpoint each_with_others {A} (items : list A) : list (A * list A) :=
   | x :: rest => (x, rest) :: map (fun p => (fst p, x :: snd p)) (each_with_others rest)
   end.
 
-(** A uniformly random order of l items: any of them is as likely to come first, and so on with the others. *)
+(** A uniformly random order of l items: any of them is as likely to come first, and so on with the
+    others. *)
 Fixpoint random_order {A} (l : nat) (items : list A) : Law (list A) :=
   match l with
   | O => certainly []
-  | S l => p <~ uniform (each_with_others items) ;; rest <~ random_order l (snd p) ;; certainly (fst p :: rest)
+  | S l =>
+      p <~ uniform (each_with_others items) ;;
+      rest <~ random_order l (snd p) ;;
+      certainly (fst p :: rest)
   end.
 
 (** π: the place, from 1, of the first alternative that comes from a training point. *)
@@ -37,7 +41,8 @@ Fixpoint product_below (r : nat) (f : nat -> R) : R :=
 
 Definition rank_law : Prop :=
   forall A (in_training : A -> bool) items m l r, m_among_l in_training items m l -> (r <= l)%nat ->
-    Pr (random_order l items) (fun order => (r < winning_rank in_training order)%nat) = ways (l - r) m / ways l m
+    Pr (random_order l items) (fun order => (r < winning_rank in_training order)%nat)
+    = ways (l - r) m / ways l m
     /\ ways (l - r) m / ways l m = product_below r (fun i => (INR l - INR m - INR i) / (INR l - INR i)).
 
 (** [bound] is l̄, which need not be a whole number. *)
@@ -50,7 +55,7 @@ Definition geometric_bound : Prop :=
 Definition choice_weight : Prop :=
   forall n n' l, (0 < n)%nat -> sum (seq 1 l) (q n n') = 1 - (INR n' / (INR n + INR n')) ^ l.
 
-(** Two of five alternatives come from training points. Neither is among the first two with the chance 3/10. *)
+(** Two of five alternatives come from training points. The winning rank exceeds 2 with the chance 3/10. *)
 Definition rank_law_instance : Prop :=
   let items := [true; false; false; true; false] in
   m_among_l (fun x => x) items 2 5 /\

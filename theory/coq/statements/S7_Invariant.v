@@ -2,8 +2,8 @@
 
 Require Export S4_Lemmas.
 
-(** One run, with everything that chance decides fixed: the split of z, the orders of precedence π, the iterates
-    c_j and the ranks R_j that were drawn. [M c] lists the alternatives of c. *)
+(** One run, with everything that chance decides fixed: the split of z, the orders of precedence π, the
+    iterates c_j and the ranks R_j that were drawn. [M c] lists the alternatives of c. *)
 Section Run.
   Context {Z C : Type} (wrong : C -> Z -> bool) (train test : list Z) (M : C -> list C) (π : C -> C -> nat).
   Context (c : nat -> C) (R_ : nat -> nat) (G : Gap) (δ_o : R).
@@ -31,8 +31,8 @@ Section Run.
   Definition within_pub (j : nat) (ε : R) : Prop :=
     error_rate (wrong (c j)) test - error_rate (wrong (c j)) train <= G (errors (wrong (c j)) train) ε.
 
-  (** The alternatives are listed by their ranks 1, 2, …. Before step i, each step is coupled and each c_j keeps
-      to the PUB that Lemma 2 gives it. *)
+  (** The alternatives are listed by their ranks 1, 2, …. Before step i, each step is coupled and each c_j
+      keeps to the PUB that Lemma 2 gives it. *)
   Definition invariant_premises (μ μ' : C -> R) (i : nat) : Prop :=
     (0 < n)%nat /\ (0 < n')%nat /\ 0 < δ_o <= 1 /\ is_monotone G /\
     (forall c, map (π c) (M c) = seq 1 (length (M c))) /\
@@ -45,7 +45,8 @@ Definition invariant : Prop :=
     invariant_premises wrong train test M π c R_ G δ_o μ μ' i ->
     level_at train test R_ δ_o i <= μ' (c i) * δ_o / 2.
 
-(** The hypotheses can be met: three steps, each to the first of two alternatives, and each charged the rank 2. *)
+(** The hypotheses can be met: three steps, each to the first of two alternatives, and each charged the rank
+    2. *)
 Definition invariant_instance : Prop :=
   exists μ μ',
     invariant_premises from_c_up [2%nat] [2%nat] (fun c => [c + 1; c + 2]%nat) (fun c c' => c' - c)%nat
