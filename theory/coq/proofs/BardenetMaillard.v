@@ -38,7 +38,8 @@ Proof.
 Qed.
 
 Lemma allowed_at_lower_level n n' m δ₁ δ₂ μ :
-  (0 < n)%nat -> (0 < n')%nat -> 0 < δ₁ <= δ₂ -> bernstein_allows n n' m δ₂ μ -> bernstein_allows n n' m δ₁ μ.
+  (0 < n)%nat -> (0 < n')%nat -> 0 < δ₁ <= δ₂ ->
+  bernstein_allows n n' m δ₂ μ -> bernstein_allows n n' m δ₁ μ.
 Proof.
   intros Hn%lt_0_INR Hn'%lt_0_INR Rises%log_inverse_falls Allowed.
   pose proof (rho_at_least _ _ Hn Hn').

@@ -1,9 +1,9 @@
 (** A Bernstein inequality for the hypergeometric lower tail, from the ratios of its terms.
 
-    Cross the N points by marked or not, and drawn or not. The four cells have the means A (marked and drawn), B,
-    C and D, with A·D = B·C = N·V, where V is just under the variance. A count that is t short of A has the cells
-    A − t, B + t, C + t and D − t. The tail at t = s + 1 is at most V/(V + s) times the tail at s, as for a
-    Poisson law, and these factors multiply up to exp(−s²/(2V + s)). *)
+    Cross the N points by marked or not, and drawn or not. The four cells have the means A (marked and
+    drawn), B, C and D, with A·D = B·C = N·V, where V is just under the variance. A count t short of A
+    has the cells A − t, B + t, C + t and D − t. The tail at t = s + 1 is at most V/(V + s) times the tail at
+    s, as for a Poisson law, and these factors multiply up to exp(−s²/(2V + s)). *)
 
 Require Export Concentration.
 
@@ -123,7 +123,7 @@ Section Table.
     intro Room. assert (0 < A * D) by (apply Rmult_lt_0_compat; lra). nra.
   Qed.
 
-  (** With little variance, a shortfall of nearly 1 is enough: A and D are not small, so B + C is most of N. *)
+  (** With little variance, a shortfall of nearly 1 is enough: A and D are not small, so B + C is large. *)
   Lemma tail_little_variance m : V <= 1 / 4 -> 8 / 9 <= A - INR m -> tail m <= 2 / 3.
   Proof.
     intros HV Short. pose proof (pos_INR m). pose proof (lt_0_INR N HN). pose proof (tail_at_most_one (S m)).

@@ -87,20 +87,11 @@ Proof.
   - intro m. fold (cdf n p m). destruct (ltbP δ (cdf n p m)); [easy|lra].
 Qed.
 
-(** A risk bound B that passes the tail test has its level. *)
+(** A risk bound B that passes the tail test can be below p only at a count whose tail is small. *)
 Definition accepted n m d B := 1 <= B \/ (0 <= B /\ cdf n B m <= d).
 
 Lemma accepted_tail n m d B p : accepted n m d B -> B < p <= 1 -> cdf n p m <= d.
 Proof.
   intros [|[Sign Tail]] Hp; [lra|].
   eapply Rle_trans; [apply cdf_falls_with_p|exact Tail]; lra.
-Qed.
-
-Theorem binomial_level n p d (B : nat -> R) :
-  0 <= p <= 1 -> 0 <= d -> (forall m, accepted n m d (B m)) -> binomial n p (fun m => ind (ltb (B m) p)) <= d.
-Proof.
-  intros Hp Hd HB.
-  rewrite <- (Bin_ext n p (fun m => indicator (B m < p))) by (intros; apply indicator_lt).
-  apply (binomial_event_level n p d (fun m => B m < p)); auto.
-  intros m _ Fails. apply (accepted_tail n m d (B m)); auto. lra.
 Qed.

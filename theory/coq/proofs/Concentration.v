@@ -58,7 +58,8 @@ Proof.
 Qed.
 
 Theorem hoeffding_tail n p m s L :
-  (0 < n)%nat -> 0 <= p <= 1 -> 0 <= s <= INR n * p - INR m -> INR n * L <= 2 * s * s -> cdf n p m <= exp (- L).
+  (0 < n)%nat -> 0 <= p <= 1 -> 0 <= s <= INR n * p - INR m -> INR n * L <= 2 * s * s ->
+  cdf n p m <= exp (- L).
 Proof.
   intros Hn%lt_0_INR Hp Hs HL. pose proof (Ex_Bin n p Hp).
   apply (chernoff (binomial n p) (fun j => INR n * p - INR j) _ (INR n) s); auto using Bin_mgf; [lra|].
@@ -67,8 +68,8 @@ Qed.
 
 (** * Without replacement
 
-    The law of the count depends only on how many points are marked, so list the K marked ones first. They are
-    then the draws, and the b others add nothing. *)
+    The law of the count depends only on how many points are marked, so list the K marked ones first. They
+    are then the draws, and the b others add nothing. *)
 Definition marked_first K b := repeat true K ++ repeat false b.
 
 Lemma marked_first_length K b : length (marked_first K b) = (K + b)%nat.
@@ -125,7 +126,8 @@ Proof.
     cbn [plus] in *. rewrite !S_INR in *. pose proof (pos_INR (K + b)).
     assert (Mean : r * INR n = a * (INR K + 1)) by (rewrite <- Chance, <- Share; lra).
     assert (Mean' : r' * INR n = a * (INR K + r')) by (rewrite <- Chance, <- Share'; lra).
-    eapply Rle_trans; [apply (mgf_step a (x * (1 - r')) _ _ (x * x * (r' * (INR b + 1)) / 8)); [auto|nra| |]|].
+    eapply Rle_trans;
+      [apply (mgf_step a (x * (1 - r')) _ _ (x * x * (r' * (INR b + 1)) / 8)); [auto|nra| |]|].
     + destruct n; [left; simpl in Chance; nra|right].
       eapply (mgf_shift (random_split _ _)); [|apply (IHK n r'); try lia; lra].
       intro s. rewrite Mean, !S_INR in *. apply (f_equal (Rmult x)) in Mean'. lra.

@@ -1,5 +1,5 @@
-(** The training errors of a random split are hypergeometric. A bound has its level if it fails only at counts
-    whose lower tail is small. *)
+(** The training errors of a random split are hypergeometric. A bound has its level if it fails only at
+    counts whose lower tail is small. *)
 
 Require Export Splitting.
 
@@ -29,7 +29,8 @@ Qed.
 Lemma ch_ratio a : forall j, IZR j * ch a j = (INR a - IZR j + 1) * ch a (j - 1).
 Proof.
   induction a; intro j; cbn [ch].
-  - destruct (Z.eqb_spec j 0), (Z.eqb_spec (j - 1) 0); try lia; [subst|replace j with 1%Z by lia|]; simpl; lra.
+  - destruct (Z.eqb_spec j 0), (Z.eqb_spec (j - 1) 0); try lia;
+      [subst|replace j with 1%Z by lia|]; simpl; lra.
   - pose proof (IHa j). pose proof (IHa (j - 1)%Z) as Before.
     rewrite minus_IZR in Before. rewrite S_INR. lra.
 Qed.
@@ -103,7 +104,8 @@ Theorem split_cdf {X} (e : X -> bool) z n m :
   random_split z n (fun s => ind (errors e (fst s) <=? m)) = hcdf (length z) (errors e z) n m.
 Proof.
   intro H. pose proof (ch_pos (length z) (Z.of_nat n) ltac:(lia)).
-  rewrite (mean_ext _ (fun s => sum_below (S m) (fun i => ind (Z.of_nat (errors e (fst s)) =? Z.of_nat i)%Z))).
+  rewrite (mean_ext _ (fun s =>
+    sum_below (S m) (fun i => ind (Z.of_nat (errors e (fst s)) =? Z.of_nat i)%Z))).
   - rewrite mean_sum_below. unfold hcdf.
     induction (S m) as [|j IH]; cbn [sum_below]; [lra|].
     rewrite IH, <- split_pmf, Nat2Z.id. field. lra.
@@ -167,8 +169,9 @@ Theorem split_event_level {X} (e : X -> bool) z n n' δ (event : list X * list X
   Pr (random_split z n) event <= δ.
 Proof.
   intros Size Hδ Small. set (tail := hcdf (n + n') (errors e z) n) in *.
-  eapply Rle_trans;
-    [|apply (pvalue (E:=random_split z n) (fun s => errors e (fst s)) (fun m => negb (ltb δ (tail m))) δ (S n) Hδ)].
+  set (rejected m := negb (ltb δ (tail m))).
+  eapply Rle_trans; [|apply (pvalue (E:=random_split z n) (fun s => errors e (fst s)) rejected δ (S n) Hδ)].
+  all: unfold rejected.
   - apply (split_le_sized z n n'); auto. intros tr gh Parts Train Test. cbn [fst].
     pose proof (cnt_len e tr). destruct (Nat.ltb_spec (errors e tr) (S n)); [|lia].
     destruct (ltbP δ (tail (errors e tr))); [|apply indicator01].

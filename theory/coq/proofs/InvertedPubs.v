@@ -1,7 +1,7 @@
 (** The PUBs that invert a test: `binomial`, `kl` and `hypergeometric`.
 
-    If the infimum fails, so does some gap that passed the test, and the test then bounds the tail. It is monotone
-    because a gap that passes at one level passes at every higher one. *)
+    If the infimum fails, so does some gap that passed the test, and the test then bounds the tail. It is
+    monotone because a gap that passes at one level passes at every higher one. *)
 
 Require Export Extension_PUBs Concentration.
 

@@ -19,7 +19,7 @@ Definition rounding_keeps_level_instance : Prop :=
 (** * PUBs that invert a test
 
     [test m δ gap] says that the gap is wide enough after m training errors, at the level δ. The code looks
-    for a gap that passes. The PUB is the infimum of all that pass, so whatever the code finds rounds it up. *)
+    for a gap that passes. The PUB is the infimum of all that pass, so what the code finds rounds it up. *)
 Definition GapTest := nat -> R -> R -> Prop.
 
 Definition is_infimum (test : GapTest) (G : Gap) : Prop :=
@@ -54,7 +54,7 @@ Fixpoint choose (a j : nat) : R :=
   | S a, S i => choose a i + choose a (S i)
   end.
 
-(** The chance of at most m marked points among n drawn from N, of which K are marked. For m ≤ n and K ≤ N. *)
+(** The chance of at most m marked points among n drawn from N, with K marked. For m ≤ n and K ≤ N. *)
 Definition hypergeometric_tail (N K n m : nat) : R :=
   sum_below (S m) (fun i => choose K i * choose (N - K) (n - i)) / choose N n.
 

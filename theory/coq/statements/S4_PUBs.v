@@ -29,5 +29,5 @@ Definition risk_bound_monotone : Prop :=
     INR m₁ / INR n + G_IID n m₁ δ <= INR m₂ / INR n + G_IID n m₂ δ /\
     INR m₁ / INR n + G_WOR n n' m₁ δ <= INR m₂ / INR n + G_WOR n n' m₂ δ.
 
-(** To have a level is not trivial: with one training point and one test point, the gap 0 has neither kind. *)
+(** To have a level is not trivial: with one training point and one test point, the gap 0 has none. *)
 Definition zero_is_no_pub : Prop := ~ is_iid_pub 1 (fun _ _ => 0) /\ ~ is_wor_pub 1 1 (fun _ _ => 0).
