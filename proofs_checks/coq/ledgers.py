@@ -1,0 +1,167 @@
+"""Put a certificate's ledger, up to the step kept, through the checker that is proved sound in Coq.
+
+theory/coq/statements/Ledgers.v says what follows if it accepts. Nothing is computed here: each stored number is
+written out at its exact value. The counts are taken as given, for it is `verify` that recounts them.
+"""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+
+from microchoice.models.tree.nodes import Leaf, Split
+from microchoice.numerics.draws import Draws
+
+PUBS = {"paper": "gat-wor", "exact": "hypergeometric", "untouched": "binomial", "binned": "binomial"}
+LARGEST_COUNT = 100_000
+"""Of rows, ghost rows, ranks and the like."""
+MOST_LINES = 1_001
+MOST_ERRORS = 2_000_000
+"""Over all the lines whose tail is summed. Each error is one term."""
+
+
+class Declined(Exception):
+    """The checker does not handle this certificate, and says nothing for or against it."""
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """The arguments of a method's checker, as Coq text."""
+
+    method: str
+    arguments: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class CutCounts:
+    """The columns that have cuts, and the cuts in each column that is split on."""
+
+    columns: int
+    cuts: dict[int, int]
+
+
+def ledger_of(certificate, cut_counts=None):
+    """A tree's `CutCounts` come from the pilot, and are not stored. By default they are the `least_cut_counts`."""
+    c = certificate
+    _require_handled(c)
+    if c.method == "binned":
+        return Ledger(c.method, _tree(c, cut_counts or least_cut_counts(c)))
+    if c.step_weights is not None:
+        raise Declined("it has step weights of its own")
+    if c.step >= MOST_LINES:
+        raise Declined(f"it keeps step {c.step:,}, and the checker stops at step {MOST_LINES - 1:,}")
+    return Ledger(c.method, _untouched(c) if c.method == "untouched" else _precedence(c))
+
+
+def least_cut_counts(certificate):
+    """The columns and cuts that the tree itself uses. The pilot offered at least these."""
+    used = defaultdict(set)
+    for split in _splits(certificate):
+        used[split.column].add((split.threshold, split.missing_left))
+    return CutCounts(len(used), {column: len(cuts) for column, cuts in used.items()})
+
+
+def accepted(coq, ledgers):
+    """The checker's verdict on each ledger. Coq is first shown that a `true` gives the ledger's statement."""
+    lines = ["From Coq Require Import QArith.", "Require Import CheckerLedgers."]
+    for i, ledger in enumerate(ledgers):
+        names = [f"argument_{i}_{place}" for place in range(len(ledger.arguments))]
+        lines += (f"Definition {name} := {text}." for name, text in zip(names, ledger.arguments, strict=True))
+        call = f"check_{ledger.method} {' '.join(names)}"
+        lines.append(
+            f"Definition sound_{i} : {call} = true -> _ := {ledger.method}_checker_holds{' _' * len(names)}."
+        )
+        lines.append(f"Eval vm_compute in {call}.")
+    verdicts = re.findall(r"= (true|false)\s+: bool", coq.run("\n".join(lines)))
+    assert len(verdicts) == len(ledgers)
+    return [verdict == "true" for verdict in verdicts]
+
+
+def _require_handled(c):
+    if c.method not in PUBS:
+        raise Declined(f"its method is {c.method!r}, and the checker knows {', '.join(PUBS)}")
+    if not (c.pub_built_in and c.pub == PUBS[c.method]):
+        raise Declined(
+            f"its PUB is {c.pub!r}, and for this method the checker knows the built-in {PUBS[c.method]!r}"
+        )
+    if not 0 <= c.step < len(c.trace):
+        raise Declined("the step kept is not in its trace")
+    if any(hasattr(step, "untouched_rows") != (c.method == "untouched") for step in c.trace):
+        raise Declined("its trace is that of another method")
+    if c.train_errors != c.trace[c.step].errors:
+        raise Declined("its train_errors are not those of the step kept")
+    if c.risk_bound >= 1:
+        raise Declined("its bound is 1, which claims nothing")
+
+
+def _untouched(c):
+    steps = c.trace[: c.step + 1]
+    _require_few_terms(step.untouched_errors for step in steps)
+    lines = [
+        f"({_count(step.untouched_rows)}, {_line(c, j, step.untouched_errors)})"
+        for j, step in enumerate(steps)
+    ]
+    return _count(c.n), _rational(c.delta), _count(c.restarts), _list("nat * Line", lines)
+
+
+def _precedence(c):
+    steps, uniforms = c.trace[: c.step], Draws(c.seed, c.restart).uniforms()
+    if c.method == "exact":
+        _require_few_terms(step.errors + (step.rank or 0) for step in c.trace[: c.step + 1])
+    moves = [f"({_line(c, j, step.errors)}, {_move(step, next(uniforms))})" for j, step in enumerate(steps)]
+    kept = _line(c, c.step, c.train_errors)
+    return (
+        _count(c.n),
+        _count(c.n_test),
+        _rational(c.delta),
+        _count(c.restarts),
+        _list("Line * Move", moves),
+        kept,
+    )
+
+
+def _tree(c, counts):
+    """The other lines of a tree's trace are of trees that are not stored, and the kept one owes them nothing."""
+    if c.train_errors != sum(node.errors for node in c.tree if isinstance(node, Leaf)):
+        raise Declined("its train_errors are not those of its leaves")
+    if c.trace[c.step].splits != len(_splits(c)):
+        raise Declined("the splits of the step kept are not those of its tree")
+    cuts = _list("nat", [_count(counts.cuts[split.column]) for split in _splits(c)])
+    kept = _line(c, c.step, c.train_errors)
+    return _count(c.n), _rational(c.delta), _count(len(c.outcomes)), _count(counts.columns), cuts, kept
+
+
+def _splits(c):
+    return [node for node in c.tree if isinstance(node, Split)]
+
+
+def _require_few_terms(terms):
+    if (total := sum(terms)) > MOST_ERRORS:
+        raise Declined(f"its tails have {total:,} terms, and the checker stops at {MOST_ERRORS:,}")
+
+
+def _line(c, j, errors):
+    """The kept bound is stored twice, and the lesser is checked. The checker refuses an L of 0."""
+    step = c.trace[j]
+    bound = min(step.risk_bound, c.risk_bound) if j == c.step else step.risk_bound
+    return f"(Build_Line {_count(errors)} {_rational(step.log_inv_delta or 0)} {_rational(bound)})"
+
+
+def _move(step, uniform):
+    """The checker refuses a rank or an l̄ of 0."""
+    return f"(Build_Move {_rational(step.alternatives_bound or 0)} {_count(step.rank or 0)} {_rational(uniform)})"
+
+
+def _count(value):
+    if value is None or not 0 <= value <= LARGEST_COUNT:
+        raise Declined(f"it has the count {value}, and the checker takes counts from 0 to {LARGEST_COUNT:,}")
+    return f"(Z.to_nat {value:d})"
+
+
+def _rational(value):
+    exact = Fraction(value)
+    return f"(Qmake ({exact.numerator}) {exact.denominator})"
+
+
+def _list(kind, items):
+    return f"([{'; '.join(items)}] : list ({kind}))"

@@ -1,0 +1,154 @@
+"""The checker that is proved in Coq, on real runs, on altered ones, and on an auditor's own certificate."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+import microchoice as mc
+from microchoice.data.dataset import as_dataset
+from microchoice.data.pilot import draw_pilot
+from microchoice.models.tree.bins import pilot_cuts
+from microchoice.models.tree.nodes import Leaf
+from microchoice.numerics.draws import Draws
+from proofs_checks.coq.ledgers import CutCounts, Declined, accepted, ledger_of
+from proofs_checks.support.data_sets import clouds
+from proofs_checks.support.marks import EXAMPLES, checks
+
+X, Y = clouds(400, apart=2.5)
+
+
+def run(method, **options):
+    return mc.certify_perceptron(
+        X, Y, **{"method": method, "max_steps": 2, "keep": "last", "seed": 0, **options}
+    )
+
+
+def with_step(certificate, j, **changes):
+    """The certificate with one line changed, and its headline made to fit."""
+    trace = list(certificate.trace)
+    trace[j] = replace(trace[j], **changes)
+    kept = trace[certificate.step]
+    return replace(certificate, trace=tuple(trace), risk_bound=kept.risk_bound, train_errors=kept.errors)
+
+
+def nudged(certificate, j, field, by):
+    return with_step(certificate, j, **{field: getattr(certificate.trace[j], field) + by})
+
+
+def common_forgeries(c):
+    return {
+        "a lower bound": nudged(c, c.step, "risk_bound", -1e-6),
+        "a lower headline": replace(c, risk_bound=c.risk_bound - 1e-6),
+        "a lower L": nudged(c, c.step, "log_inv_delta", -1e-9),
+        "a lower delta": replace(c, delta=c.delta - 1e-9),
+    }
+
+
+def names_accepted(coq, ledgers):
+    return [name for name, verdict in zip(ledgers, accepted(coq, ledgers.values()), strict=True) if verdict]
+
+
+def assert_only_the_real_pass(coq, real, forged):
+    ledgers = {name: ledger_of(certificate) for name, certificate in (real | forged).items()}
+    assert names_accepted(coq, ledgers) == list(real)
+
+
+@checks("untouched_theorem", EXAMPLES)
+def test_untouched(coq):
+    c = run("untouched", restarts=2)
+    forged = {
+        **common_forgeries(c),
+        "a lower bound on the way": nudged(c, 1, "risk_bound", -1e-6),
+        "one more error": nudged(c, c.step, "untouched_errors", 1),
+        "one row fewer": nudged(c, c.step, "untouched_rows", -1),
+        "one more restart": replace(c, restarts=3),
+    }
+    assert_only_the_real_pass(coq, {"two runs": c, "the best step": run("untouched", keep="best")}, forged)
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        pytest.param("paper", marks=checks("theorem_1", EXAMPLES)),
+        pytest.param("exact", marks=checks("exact_theorem", EXAMPLES)),
+    ],
+)
+def test_the_procedure(coq, method):
+    c = run(method, n_test=700, restarts=2)
+    forged = {
+        **common_forgeries(c),
+        "a lower bound on the way": nudged(c, 1, "risk_bound", -1e-6),
+        "one more error": nudged(c, c.step, "errors", 1),
+        "a lower l̄": nudged(c, 1, "alternatives_bound", -1),
+        "a rank below the one drawn": nudged(c, 1, "rank", -1),
+        "a rank that is not paid for": nudged(c, 1, "rank", 1),
+        "no rank": with_step(c, 1, rank=None),
+        "one more restart": replace(c, restarts=3),
+    }
+    assert c.trace[1].rank > 1
+    assert_only_the_real_pass(coq, {"two runs": c, "the best step": run(method, keep="best")}, forged)
+
+
+@checks("tree_binned", EXAMPLES)
+def test_binned(coq):
+    c = mc.certify_tree(X, Y, seed=0)
+    cuts = pilot_cuts(as_dataset(X, Y).features, draw_pilot(len(Y), Draws(c.seed), wanted=True))
+    counts = CutCounts(len(cuts), {column: len(allowed) for column, allowed in cuts.items()})
+    *nodes, leaf = c.tree
+    assert nodes
+    assert isinstance(leaf, Leaf)
+    worse = replace(nudged(c, c.step, "errors", 1), tree=(*nodes, replace(leaf, errors=leaf.errors + 1)))
+    ledgers = {
+        "with the pilot": ledger_of(c, counts),
+        "without it": ledger_of(c),
+        **{name: ledger_of(forged, counts) for name, forged in common_forgeries(c).items()},
+        "a lower bound, without the pilot": ledger_of(nudged(c, c.step, "risk_bound", -1e-6)),
+        "one more error": ledger_of(worse, counts),
+        "one row fewer": ledger_of(replace(c, n=c.n - 1), counts),
+        "one more class": ledger_of(replace(c, classes=(*c.classes, 2)), counts),
+        "one more column": ledger_of(c, replace(counts, columns=counts.columns + 1)),
+    }
+    assert names_accepted(coq, ledgers) == ["with the pilot", "without it"]
+
+
+@pytest.mark.parametrize(
+    ("certify", "reason"),
+    [
+        (lambda: mc.certify_tree(X, Y, method="continuous"), "its method is 'continuous'"),
+        (lambda: run("untouched", pub="kl"), "its PUB is 'kl'"),
+        (lambda: replace(run("paper"), pub_built_in=False), "the built-in 'gat-wor'"),
+        (lambda: run("paper", step_weights=lambda j: Fraction(1, 3)), "step weights of its own"),
+        (lambda: run("paper", max_steps=0), "its bound is 1"),
+        (lambda: run("exact", n_test=100_001), "counts from 0 to 100,000"),
+        (lambda: nudged(run("exact"), 1, "errors", 2_000_000), "stops at 2,000,000"),
+        (lambda: replace(c := run("paper"), trace=c.trace[-1:] * 1002, step=1001), "stops at step 1,000"),
+        (lambda: replace(run("paper"), step=-1), "not in its trace"),
+        (lambda: replace(run("untouched"), trace=run("paper").trace), "another method"),
+        (lambda: replace(run("paper"), train_errors=0), "not those of the step kept"),
+        (lambda: nudged(c := mc.certify_tree(X, Y, seed=0), c.step, "errors", -1), "not those of its leaves"),
+        (lambda: nudged(c := mc.certify_tree(X, Y, seed=0), c.step, "splits", -1), "not those of its tree"),
+    ],
+)
+def test_what_the_checker_does_not_handle_is_declined(certify, reason):
+    with pytest.raises(Declined, match=reason):
+        ledger_of(certify())
+
+
+def test_the_certificate_given(coq, pytestconfig, capsys):
+    """`pytest proofs_checks --certificate CERT.json`. One that is declined fails, as does one that is refused."""
+    path = pytestconfig.getoption("certificate")
+    if path is None:
+        pytest.skip("no --certificate was given")
+    try:
+        certificate = mc.Certificate.from_json(path.read_bytes())
+        ledger = ledger_of(certificate)
+    except (mc.InputError, Declined) as reason:
+        raise pytest.fail.Exception(f"{path} was not checked: {reason}", pytrace=False) from None
+    if accepted(coq, [ledger]) != [True]:
+        pytest.fail(f"The checker refuses {path}: a bound does not follow from its counts.", pytrace=False)
+    verdict = f"The checker accepts {path}: the bound {certificate.risk_bound} follows from its counts."
+    if certificate.method == "binned":
+        verdict += " The pilot's cuts are not stored, so only those that the tree uses were charged for."
+    with capsys.disabled():
+        print(f"\n{verdict} `microchoice verify` checks the counts against the data.")
