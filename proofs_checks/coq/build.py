@@ -20,8 +20,8 @@ SOURCES = Path(os.environ.get("MICROCHOICE_COQ_SOURCES", ROOT / "theory" / "coq"
 """`make unsound` points this at a changed copy."""
 CACHE = ROOT / "build" / "coq"
 HOW_TO_INSTALL = (
-    "On Debian or Ubuntu: sudo apt-get install --no-install-recommends coq libcoq-bignums libcoq-coquelicot. "
-    "With opam: opam install coq.8.16.1 coq-bignums coq-coquelicot."
+    "On Debian or Ubuntu: sudo apt-get install --no-install-recommends coq libcoq-bignums. "
+    "With opam: opam install coq.8.16.1 coq-bignums."
 )
 ABSENT = f"Coq is not installed. {HOW_TO_INSTALL}"
 

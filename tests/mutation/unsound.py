@@ -1,6 +1,7 @@
-"""Unsound changes to the code, and false statements. Each must make an assertion in proofs_checks fail."""
+"""Unsound changes to the code, false statements and broken proofs. Each must fail an assertion in proofs_checks."""
 
 import multiprocessing
+import shutil
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -284,6 +285,31 @@ CHANGES += [
 ]
 
 
+def in_place_of_proof(how, new):
+    """The proof that follows is given to a lemma of another name, so that the file still compiles."""
+    old, rest = "Theorem pub_monotone_holds : pub_monotone.", "Lemma set_aside : pub_monotone."
+    return Change(f"pub_monotone {how}", "proofs/PaperPubs.v", old, f"{new}\n{rest}", "pub_monotone", COQ)
+
+
+COQ_CHANGES = [
+    in_place_of_proof("with no theorem in Coq", ""),
+    in_place_of_proof("admitted", "Theorem pub_monotone_holds : pub_monotone. Admitted."),
+    in_place_of_proof(
+        "from an axiom",
+        "Axiom given : pub_monotone.\nTheorem pub_monotone_holds : pub_monotone. exact given. Qed.",
+    ),
+    Change(
+        "Coq's output without 1/n′", "statements/Formulas.v", "gap + 1 / INR n'", "gap", "step_output", COQ
+    ),
+]
+
+
+def control(changes, module, text):
+    """No change, against all the checks that must notice these."""
+    checks = " or ".join({change.checks for change in changes})
+    return Change("no change", module, text, text, checks, changes[0].package)
+
+
 def catcher(copy, change):
     source = (copy / change.package / change.module).read_text(encoding="utf-8")
     if source.count(change.old) != 1:
@@ -300,16 +326,21 @@ def catcher(copy, change):
 
 
 def main():
+    controls, changes = [control(CHANGES, PATH, "class PerceptronPath")], CHANGES
+    if shutil.which("coqc"):
+        controls.append(control(COQ_CHANGES, "statements/Formulas.v", "Definition output"))
+        changes = CHANGES + COQ_CHANGES
+    else:
+        print(f"Coq is not installed, so the {len(COQ_CHANGES)} changes to its files are not tried.")
     with snapshot() as copy, ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as pool:
-        control = Change("no change", PATH, "class PerceptronPath", "class PerceptronPath", "")
-        control = control._replace(checks=" or ".join({change.checks for change in CHANGES}))
-        failure, *catchers = pool.map(partial(catcher, copy), [control, *CHANGES])
-    if failure:
+        verdicts = list(pool.map(partial(catcher, copy), controls + changes))
+    failures, catchers = verdicts[: len(controls)], verdicts[len(controls) :]
+    for failure in filter(None, failures):
         sys.exit(f"The checks fail with no change: {failure}")
-    for change, check in zip(CHANGES, catchers, strict=True):
+    for change, check in zip(changes, catchers, strict=True):
         print(f"{change.name}: {f'caught by {check}' if check else 'NOT CAUGHT'}")
     missed = sum(check in (None, "import", "timeout") or check.startswith(CRASHED) for check in catchers)
-    print(f"{len(CHANGES) - missed} of {len(CHANGES)} unsound changes caught")
+    print(f"{len(changes) - missed} of {len(changes)} unsound changes caught")
     sys.exit(1 if missed else 0)
 
 

@@ -80,6 +80,7 @@ ENTRIES = (
         code=_SERFLING,
         kind="extension",
         source="Serfling (1974)",
+        coq=("pub_serfling",),
     ),
     Remark(
         id="serfling_monotone",
@@ -100,6 +101,7 @@ ENTRIES = (
         assumptions=("a > 0 and b are the inequality's two coefficients, x is m/n + b, and μ ≥ 0.",),
         code=_BARDENET_MAILLARD,
         kind="extension",
+        coq=("bardenet_maillard_root",),
     ),
     Claim(
         id="pub_bardenet_maillard",
@@ -115,6 +117,7 @@ ENTRIES = (
         code=_BARDENET_MAILLARD,
         kind="extension",
         source="Bardenet and Maillard (2015), as others restate it",
+        coq=("pub_bardenet_maillard",),
     ),
     Remark(
         id="bardenet_maillard_monotone",

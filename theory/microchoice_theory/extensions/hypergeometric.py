@@ -74,6 +74,7 @@ ENTRIES = (
         uses=("pub_definition", "hypergeometric_tail_steps"),
         code=_CODE,
         kind="extension",
+        coq=("pub_hypergeometric",),
     ),
     Remark(
         id="hypergeometric_monotone",

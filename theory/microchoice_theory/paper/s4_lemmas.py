@@ -78,6 +78,7 @@ ENTRIES = (
         assumptions=(_FIXED_MU, EACH_PUB),
         uses=("lemma_1_cases", "lemma_1_inclusion", "lemma_1_levels", "lemma_1_total"),
         code=(_WEIGHTED_BOUND, "microchoice.bounds.ledger:choice_step"),
+        coq=("lemma_1",),
     ),
     Claim(
         id="lemma_2_union",
@@ -95,6 +96,7 @@ ENTRIES = (
         assumptions=(_FIXED_MU, EACH_PUB),
         uses=("lemma_2_union", "lemma_1_levels", "lemma_1_total"),
         code=(_WEIGHTED_BOUND, "microchoice.bounds.paths:output"),
+        coq=("lemma_2",),
     ),
 )
 

@@ -61,6 +61,7 @@ ENTRIES = (
             "microchoice.bounds.ledger:telescoping",
             "microchoice.bounds.ledger:checked_weights",
         ),
+        coq=("step_weights",),
     ),
     Claim(
         id="eq_2",
@@ -84,6 +85,7 @@ ENTRIES = (
         assumptions=(_WEIGHTS,),
         uses=("eq_2",),
         code=(_OVER_PATHS, "microchoice.framework.measures:weigh"),
+        coq=("eq_2_total",),
     ),
     Claim(
         id="mu_prime",
@@ -108,6 +110,7 @@ ENTRIES = (
         statement=Le(mu_prime(c), mu(c), evaluate=False),
         uses=("eq_2", "mu_prime"),
         code=(_OVER_PATHS,),
+        coq=("mu_prime_below",),
     ),
     Claim(
         id="finite_bound_inclusion",
@@ -136,5 +139,6 @@ ENTRIES = (
             "microchoice.bounds.ledger:choice_trace",
             "microchoice.bounds.ledger:Ledger",
         ),
+        coq=("finite_bound",),
     ),
 )

@@ -67,6 +67,7 @@ ENTRIES = (
         uses=("pub_definition",),
         code=(_IID_CODE,),
         source="Hoeffding (1963), as §4 quotes it",
+        coq=("g_iid",),
     ),
     Claim(
         id="g_wor",
@@ -77,6 +78,7 @@ ENTRIES = (
         uses=("pub_definition", "g_wor_derivation"),
         code=(WOR_CODE,),
         source="Serfling (1974)",
+        coq=("g_wor",),
     ),
     Claim(
         id="pub_monotone",
@@ -86,6 +88,7 @@ ENTRIES = (
         assumptions=(_EITHER,),
         uses=("pub_definition",),
         code=(_IID_CODE, WOR_CODE),
+        coq=("pub_monotone",),
     ),
     Claim(
         id="risk_bound_monotone",
@@ -96,5 +99,6 @@ ENTRIES = (
         uses=("pub_definition",),
         code=(_IID_CODE, WOR_CODE),
         kind="extension",
+        coq=("risk_bound_monotone",),
     ),
 )

@@ -31,6 +31,7 @@ ENTRIES = (
         assumptions=(*G_WOR.assumptions, ERRS_ON_K, "s ≥ 0."),
         code=(WOR_CODE, "microchoice.pubs.concentration:Serfling"),
         source="Serfling (1974)",
+        coq=("serfling",),
     ),
     Claim(
         id="g_wor_derivation",

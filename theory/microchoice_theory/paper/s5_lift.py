@@ -76,6 +76,7 @@ ENTRIES = (
         assumptions=("B is binomial, with n′ trials and chance p.",),
         code=(_LIFT,),
         source=_UHLMANN,
+        coq=("uhlmann_median",),
     ),
     Claim(
         id="uhlmann",
@@ -86,6 +87,7 @@ ENTRIES = (
         uses=("uhlmann_median",),
         code=(_LIFT,),
         source=_UHLMANN,
+        coq=("uhlmann",),
     ),
     Claim(
         id="lemma_3_uhlmann",
@@ -140,6 +142,7 @@ ENTRIES = (
             *("lemma_3_conditioning", "lemma_3_premise"),
         ),
         code=(_LIFT, _LEVEL, "microchoice.framework.runs:weighted_bound"),
+        coq=("lemma_3",),
     ),
     Claim(
         id="corollary_1",
@@ -158,5 +161,6 @@ ENTRIES = (
             "microchoice.framework.runs:certify_continuous",
             "microchoice.framework.walks:Walk.continuous",
         ),
+        coq=("corollary_1",),
     ),
 )

@@ -119,6 +119,7 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         assumptions=(RANDOM_ORDER, "0 ≤ r ≤ l."),
         code=("microchoice.bounds.ranks:exact_rank",),
+        coq=("rank_law",),
     ),
     Claim(
         id="geometric_bound",
@@ -128,6 +129,7 @@ ENTRIES: tuple[Entry, ...] = (
         assumptions=(RANDOM_ORDER,),
         uses=("rank_law",),
         code=(_RANK,),
+        coq=("geometric_bound",),
     ),
     Claim(
         id="geometric_law",
@@ -167,6 +169,7 @@ ENTRIES: tuple[Entry, ...] = (
         assumptions=("There are l alternatives.", "The order of precedence does not depend on the split."),
         uses=("eq_2", "geometric_law"),
         code=(_CHARGE,),
+        coq=("choice_weight",),
     ),
     Claim(
         id="typical_weight",

@@ -201,6 +201,7 @@ ENTRIES = (
         assumptions=(ANY_PUB, COUPLED, _WRITTEN),
         uses=("induction_base", "induction_step", "induction_measures"),
         code=(_TRACE,),
+        coq=("invariant",),
     ),
     Claim(
         id="induction_conclusion",

@@ -64,6 +64,7 @@ ENTRIES = (
         assumptions=(_BALANCED,),
         uses=("step_alternatives", "g_wor"),
         code=(_ALTERNATIVES, _G_WOR),
+        coq=("theorem_2_alternatives",),
     ),
     Claim(
         id="theorem_2_mean_rank",
@@ -73,6 +74,7 @@ ENTRIES = (
         assumptions=(_BALANCED,),
         uses=("theorem_2_alternatives", "geometric_law"),
         code=("microchoice.bounds.ranks:geometric_rank",),
+        coq=("theorem_2_mean_rank",),
     ),
     Claim(
         id="theorem_2_mean_step",
@@ -82,6 +84,7 @@ ENTRIES = (
         assumptions=(_BALANCED, "E is over R_j, given the run so far, and c_j has a training error."),
         uses=("theorem_2_mean_rank", "step_precedence"),
         code=(_CHARGE,),
+        coq=("theorem_2_mean_step",),
     ),
     Claim(
         id="theorem_2_mean_level",
@@ -91,6 +94,7 @@ ENTRIES = (
         assumptions=(*_CAPPED, "E is under P_z, for any z."),
         uses=("theorem_2_mean_step", "step_initialization"),
         code=(_TRACE,),
+        coq=("theorem_2_mean_level",),
     ),
     Claim(
         id="eq_3_markov",
@@ -108,6 +112,7 @@ ENTRIES = (
         assumptions=(*_CAPPED, "ε < 1."),
         uses=("eq_3_markov", "theorem_2_mean_level"),
         code=(_TRACE,),
+        coq=("eq_3",),
     ),
     Claim(
         id="theorem_2_scaled_gap",
@@ -117,6 +122,7 @@ ENTRIES = (
         assumptions=(_BALANCED, _OUTPUT_ERRORS),
         uses=("g_wor", "step_output"),
         code=(_OUTPUT, _G_WOR),
+        coq=("theorem_2_scaled_gap",),
     ),
     Claim(
         id="theorem_2_reduction",
@@ -126,6 +132,7 @@ ENTRIES = (
         assumptions=(_BALANCED, _OUTPUT_ERRORS),
         uses=("theorem_2_scaled_gap",),
         code=(_OUTPUT, _G_WOR),
+        coq=("theorem_2_reduction",),
     ),
     Claim(
         id="theorem_2",
@@ -135,6 +142,7 @@ ENTRIES = (
         assumptions=(*_CAPPED, _OUTPUT_ERRORS, "C > 2."),
         uses=("eq_3", "theorem_2_reduction"),
         code=(_TRACE,),
+        coq=("theorem_2",),
     ),
     Claim(
         id="theorem_2_limit",
