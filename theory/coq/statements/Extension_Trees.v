@@ -100,3 +100,95 @@ Definition tree_binned_instance : Prop :=
   is_tree 2 (is_cut (bins pilot)) T /\
   binned_bound (G_IID 200) 200 (errors (tree_wrong (cut_left (bins pilot)) T) counted) (levels pilot T)
     < 1 / 5.
+
+(** * Method continuous
+
+    A split is now any function that says which rows go left. *)
+
+(** A numeric column gives a row a value, or [None] if it is missing. A text column gives it a word. *)
+Inductive Column (X : Type) := Numeric (value : X -> option R) | Text (word : X -> nat).
+Arguments Numeric {X}. Arguments Text {X}.
+
+Definition threshold_split {X} (value : X -> option R) (θ : R) (missing_left : bool) (x : X) : bool :=
+  match value x with Some a => if Rle_dec a θ then true else false | None => missing_left end.
+
+(** A split on a text column sends right the rows of one word, or else sends all rows one way. *)
+Definition splits_on {X} (column : Column X) (σ : X -> bool) : Prop :=
+  match column with
+  | Numeric value => exists θ missing_left, σ = threshold_split value θ missing_left
+  | Text word => (exists w, σ = fun x => negb (word x =? w)) \/ (exists side, σ = fun _ => side)
+  end.
+
+Definition is_split {X} (columns : list (Column X)) (σ : X -> bool) : Prop :=
+  exists column, In column columns /\ splits_on column σ.
+
+(** The points that σ sends left, if [side] is true, and otherwise right. *)
+Definition sent_by {X} (σ : X -> bool) (side : bool) (points : list (X * nat)) : list (X * nat) :=
+  filter (fun point => Bool.eqb (σ (fst point)) side) points.
+
+(** Lemma B: the splits send at most 2d·(k + 1) different subsets of k points left. *)
+Definition tree_cuts : Prop :=
+  forall X (columns : list (Column X)) (points : list (X * nat)) (splits : list (X -> bool)),
+    (forall σ, In σ splits -> is_split columns σ) -> NoDup (map (fun σ => sent_by σ true points) splits) ->
+    (length splits <= 2 * length columns * (length points + 1))%nat.
+
+(** The number of the points that reach each split. *)
+Fixpoint node_counts {X} (T : Tree (X -> bool)) (points : list (X * nat)) : list nat :=
+  match T with
+  | Leaf _ => []
+  | Node σ l r =>
+      length points :: node_counts l (sent_by σ true points) ++ node_counts r (sent_by σ false points)
+  end.
+
+(** q_v, for a split that n_v counted rows reach, and w(T), from the list of the n_v. *)
+Definition continuous_split (d n' n_v : nat) : R := 1 / (2 * INR d * (INR n_v + INR n' + 1)).
+Definition continuous_weight (C d n' : nat) (counts : list nat) : R :=
+  frame_weight C (length counts)
+  * fold_right (fun n_v product => continuous_split d n' n_v * product) 1 counts.
+
+(** A tree's pattern on z: its shape, its leaves' classes, and the points that each split sends left. *)
+Fixpoint tree_pattern {X} (z : list (X * nat)) (T : Tree (X -> bool)) : Tree (list (X * nat)) :=
+  match T with
+  | Leaf class => Leaf class
+  | Node σ l r =>
+      Node (sent_by σ true z) (tree_pattern (sent_by σ true z) l) (tree_pattern (sent_by σ false z) r)
+  end.
+
+(** Given the train-test set z, w_z(T) charges a split for the N_v points of z that reach it. Trees of different
+    patterns weigh at most 1 together, and at most t_s if each has s splits. *)
+Definition tree_continuous_weights : Prop :=
+  forall X C (columns : list (Column X)) z (trees : list (Tree (X -> bool))),
+    let w_z T := continuous_weight C (length columns) 0 (node_counts T z) in
+    NoDup (map (tree_pattern z) trees) -> (forall T, In T trees -> is_tree C (is_split columns) T) ->
+    sum trees w_z <= 1 /\ forall s, (forall T, In T trees -> tree_size T = s) -> sum trees w_z <= t s.
+
+Definition continuous_assumptions (n n' : nat) (G : Gap) (δ : R) : Prop :=
+  (0 < n')%nat /\ is_wor_pub n n' G /\ is_monotone G /\ 0 < δ <= 1.
+
+(** B(T), for m errors on the n rows, at the level δ_T. *)
+Definition continuous_bound (G : Gap) (n n' m : nat) (δ_T : R) : R :=
+  Rmin 1 (INR m / INR n + G m δ_T + 1 / INR n').
+
+(** With probability 1 − δ no tree, with any real thresholds, has a risk above a bound B that may be reported for
+    it. The level δ_T = exp(−L(T)) is w(T)·δ/2 or less, and B is B(T) or more. *)
+Definition tree_continuous : Prop :=
+  forall X (D : Distribution (X * nat)) (C n n' : nat) (columns : list (Column X)) G δ,
+    continuous_assumptions n n' G δ ->
+    Pr (iid D n) (fun train =>
+         exists T δ_T B,
+           let wrong := tree_wrong (fun σ x => σ x) T in
+           is_tree C (is_split columns) T /\
+           0 < δ_T <= continuous_weight C (length columns) n' (node_counts T train) * δ / 2 /\
+           continuous_bound G n n' (errors wrong train) δ_T <= B /\
+           B < risk D wrong) <= δ.
+
+(** An instance, with G_WOR, two classes, δ = 1/20 and n = n′ = 200. A row is one number. A tree of one split,
+    with no training error, has a bound below 1/2. *)
+Definition tree_continuous_instance : Prop :=
+  let T := Node (threshold_split Some 5 true) (Leaf 0) (Leaf 1) in
+  let train := repeat (2, 0%nat) 100 ++ repeat (8, 1%nat) 100 in
+  let δ_T := continuous_weight 2 1 200 (node_counts T train) * (1 / 20) / 2 in
+  continuous_assumptions 200 200 (G_WOR 200 200) (1 / 20) /\
+  is_tree 2 (is_split [Numeric Some]) T /\
+  0 < δ_T /\
+  continuous_bound (G_WOR 200 200) 200 200 (errors (tree_wrong (fun σ x => σ x) T) train) δ_T < 1 / 2.
