@@ -1,20 +1,10 @@
 (** G_WOR when n′ = n. With c = √(2 log(1/δ)) it is (c² + c·√(c² + 8m))/(2n), and the bounds of §7.2 on l̄/m
     and on √n·G each follow from one inequality between squares. *)
 
-Require Import Expectation S7_Theorem2.
+Require Import Calculus Expectation S7_Theorem2.
 
 Lemma log_inverse x : 0 < x -> ln (1 / x) = - ln x.
 Proof. intro Hx. unfold Rdiv. rewrite Rmult_1_l. now apply ln_Rinv. Qed.
-
-Lemma neg_log_falls x y : 0 < x <= y -> ln (1 / y) <= ln (1 / x).
-Proof.
-  intros [Hx [Hlt | <-]]; [|lra].
-  rewrite !log_inverse by lra.
-  pose proof (ln_increasing x y Hx Hlt). lra.
-Qed.
-
-Lemma neg_log_nonnegative δ : 0 < δ <= 1 -> 0 <= ln (1 / δ).
-Proof. intro Hδ. pose proof (neg_log_falls δ 1 Hδ) as H. rewrite (log_inverse 1), ln_1 in H; lra. Qed.
 
 Lemma count_at_least_one n : (1 <= n)%nat -> 1 <= INR n.
 Proof. apply (le_INR 1). Qed.
@@ -23,7 +13,7 @@ Lemma balanced_gap n m δ : (1 <= n)%nat -> 0 < δ <= 1 ->
   let c := sqrt (2 * ln (1 / δ)) in
   G_WOR n n m δ = (c ^ 2 + c * sqrt (c ^ 2 + 8 * INR m)) / (2 * INR n).
 Proof.
-  intros Hn%count_at_least_one HL%neg_log_nonnegative c. unfold G_WOR.
+  intros Hn%count_at_least_one HL%log_inverse_nonnegative c. unfold G_WOR.
   assert (Hc : (INR n + INR n) / INR n * sqrt (ln (1 / δ) / 2) = c).
   { unfold c. replace (2 * ln (1 / δ)) with (2 * 2 * (ln (1 / δ) / 2)) by field.
     rewrite sqrt_mult, sqrt_square by lra. field. lra. }
@@ -50,7 +40,7 @@ Lemma balanced_alternatives_range n m δ : (1 <= n)%nat -> 0 < δ <= 1 ->
   INR m <= l_bar n n m (G_WOR n n m δ) <= 2 * ln (1 / δ) + 4 * INR m.
 Proof.
   intros Hn Hδ. rewrite (theorem_2_alternatives_holds n m δ Hn Hδ).
-  pose proof (neg_log_nonnegative δ Hδ). pose proof (pos_INR m) as Hm.
+  pose proof (log_inverse_nonnegative δ Hδ). pose proof (pos_INR m) as Hm.
   set (c := sqrt (2 * ln (1 / δ))).
   assert (c ^ 2 = 2 * ln (1 / δ)) by (apply pow2_sqrt; lra).
   assert (0 <= c * sqrt (c ^ 2 + 8 * INR m)) by (apply Rmult_le_pos; apply sqrt_pos).
@@ -60,7 +50,7 @@ Qed.
 Theorem theorem_2_mean_rank_holds : theorem_2_mean_rank.
 Proof.
   intros n m δ Hn Hm%count_at_least_one Hδ.
-  pose proof (balanced_alternatives_range n m δ Hn Hδ). pose proof (neg_log_nonnegative δ Hδ).
+  pose proof (balanced_alternatives_range n m δ Hn Hδ). pose proof (log_inverse_nonnegative δ Hδ).
   apply Rmult_le_reg_r with (INR m); [lra|].
   unfold Rdiv at 1. rewrite Rmult_assoc, Rinv_l by lra. nra.
 Qed.
@@ -84,7 +74,7 @@ Qed.
 Theorem theorem_2_scaled_gap_holds : theorem_2_scaled_gap.
 Proof.
   intros n m δ Hn Hm%le_INR Hδ. rewrite scaled_output_eq by assumption.
-  apply count_at_least_one in Hn. pose proof (neg_log_nonnegative δ Hδ).
+  apply count_at_least_one in Hn. pose proof (log_inverse_nonnegative δ Hδ).
   set (c := sqrt (2 * ln (1 / δ))).
   assert (Hc : c ^ 2 = 2 * ln (1 / δ)) by (apply pow2_sqrt; lra).
   assert (Hinv : 0 < / INR n) by (apply Rinv_0_lt_compat; lra).
@@ -130,7 +120,7 @@ Proof. intro Hx. now apply continuity_seq, continuity_pt_sqrt. Qed.
 
 Theorem theorem_2_limit_holds : theorem_2_limit.
 Proof.
-  intros m p δ Hδ Hp Hrate. pose proof (neg_log_nonnegative δ Hδ).
+  intros m p δ Hδ Hp Hrate. pose proof (log_inverse_nonnegative δ Hδ).
   eapply converges_after_first; [intros n Hn; now apply scaled_output_eq|].
   set (c := sqrt (2 * ln (1 / δ))).
   replace (2 * sqrt (p * ln (1 / δ))) with ((c ^ 2 / 2 + 1) * sqrt 0 + c / 2 * sqrt (c ^ 2 * 0 + 8 * p)).

@@ -4,7 +4,7 @@
     log(1/δ) + 2 by at most 1 + 2 log 2. To leave the step weights out of the induction, write δ_j = t_j·w
     and follow log(1/(τ·w)), which is no smaller than log(1/δ_j). *)
 
-Require Import Expectation S7_Theorem2 BalancedGap.
+Require Import Calculus Expectation S7_Theorem2 BalancedGap.
 
 Lemma log_two_range : 0 < ln 2 < 1.
 Proof.
@@ -88,7 +88,7 @@ Proof.
   eapply Rle_trans; [apply (balanced_rank_mean _ _ _ _ (ln (1 / w) + ln 2) (ln 2)); auto|]; try lra.
   - rewrite Hnext in Hbest.
     assert (0 < w * q n n 1) by (rewrite balanced_q by assumption; lra).
-    pose proof (neg_log_nonnegative (w * q n n 1) ltac:(lra)) as Hpos.
+    pose proof (log_inverse_nonnegative (w * q n n 1) ltac:(lra)) as Hpos.
     rewrite balanced_charge_log in Hpos by assumption. simpl in Hpos. lra.
   - intro i. rewrite Hnext, balanced_charge_log by assumption. lra.
 Qed.
@@ -167,9 +167,9 @@ Section Run.
     all: pose proof (weight_range j w ltac:(lia) Hw) as Hδ.
     all: assert (Hmin : τ * w <= Rmin least (ts j * w)) by (apply Rmin_glb; lra).
     all: assert (Hstop : ln (1 / Rmin least (ts j * w)) <= ln (1 / (τ * w)))
-      by (apply neg_log_falls; lra).
+      by (apply log_inverse_falls; lra).
     { simpl. lra. }
-    assert (Hlog : 0 <= ln (1 / (τ * w))) by (apply neg_log_nonnegative; lra).
+    assert (Hlog : 0 <= ln (1 / (τ * w))) by (apply log_inverse_nonnegative; lra).
     cbn [balanced_iterates]. destruct (errors (wrong L c) train) as [|m].
     { cbn [certainly map fold_left level]. pose proof (growth_at_least_one (S more)). nra. }
     pose proof (growth_at_least_one more) as Hgrowth. pose proof log_two_range.
@@ -183,7 +183,7 @@ Section Run.
       + pose proof (balanced_charge_range n i (τ * w) Hn). lra.
       + rewrite <- Rmult_assoc, balanced_charge_log by (assumption || lra). unfold a, b. lra.
     - assert (b * ln (1 / (ts j * w)) <= b * ln (1 / (τ * w))).
-      { apply Rmult_le_compat_l, neg_log_falls; lra. }
+      { apply Rmult_le_compat_l, log_inverse_falls; lra. }
       unfold a, b in *. lra.
   Qed.
 

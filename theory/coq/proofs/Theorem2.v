@@ -1,7 +1,7 @@
 (** Eq. (3) and Theorem 2: Markov's inequality for log(1/δ_out), on each training set, and then an
     average. *)
 
-Require Import Expectation Splitting S7_Theorem2 BalancedGap MeanLevel.
+Require Import Calculus Expectation Splitting S7_Theorem2 BalancedGap MeanLevel.
 
 Theorem balanced_procedure_is_procedure_holds : balanced_procedure_is_procedure.
 Proof. intros Z C L n K train cap δ_o. reflexivity. Qed.
@@ -31,7 +31,7 @@ Proof.
   pose proof (balanced_procedure_mean_log ts _ _ _ setting L n K train Hn) as Hmean.
   apply (Rmult_le_compat_l (/ x)) in Hmean; [|lra]. apply Rle_trans with (2 := Hmean).
   apply (balanced_procedure_scaled_le _ _ _ _ setting); [assumption|]. intros run Hrun.
-  pose proof (neg_log_nonnegative _ (least_level_range run Hrun)).
+  pose proof (log_inverse_nonnegative _ (least_level_range run Hrun)).
   destruct (Classical_Prop.classic (event run)) as [Hyes | Hno].
   - rewrite indicator_true, <- (Rinv_l x) at 1 by (assumption || lra). apply Rmult_le_compat_l; auto; lra.
   - rewrite indicator_false by assumption. nra.
@@ -44,7 +44,7 @@ Proof.
   intros (Hδ & Hτ & Hts) Hη. specialize (Hts O ltac:(lia)).
   assert (HB : 0 <= mean_log_bound cap τ δ_o).
   { unfold mean_log_bound. replace (2 / (τ * δ_o)) with (1 / (τ * δ_o / 2)) by (field; lra).
-    pose proof (neg_log_nonnegative (τ * δ_o / 2) ltac:(nra)).
+    pose proof (log_inverse_nonnegative (τ * δ_o / 2) ltac:(nra)).
     pose proof (growth_at_least_one cap). nra. }
   set (B := mean_log_bound cap τ δ_o) in *. exists (B / η). intros x Hx.
   assert (0 <= B / η) by now apply Rle_mult_inv_pos.
@@ -65,7 +65,7 @@ Proof.
   - intros Z C L n K z ε Hn Hε. apply (mean_at_most (E := random_split z n)). intro parts.
     apply (balanced_procedure_tail _ _ _ _ _ _ _ _ _ (fun run => least_level run < ε)); auto.
     + rewrite log_inverse by lra. pose proof (ln_increasing ε 1). rewrite ln_1 in *. lra.
-    + intros run Hrun%least_level_range Hsmall. apply neg_log_falls. lra.
+    + intros run Hrun%least_level_range Hsmall. apply log_inverse_falls. lra.
   - intros η Hη. destruct (mean_log_tail_vanishes _ _ _ _ η setting Hη) as [x₀ Hx₀].
     exists (exp (- x₀)). split; [apply exp_pos|]. intros ε [Hε Hsmall].
     apply Hx₀. apply ln_increasing in Hsmall; [|assumption].
@@ -87,7 +87,7 @@ Proof.
              (fun run => exists it, In it run /\ sqrt (INR n) * output_at L n n train it > C)); auto; [lra|].
     intros run Hrun (it & Hin & Hlarge).
     assert (ln (1 / level it) <= ln (1 / least_level run)).
-    { apply neg_log_falls. split; [now apply least_level_range | now apply least_level_le]. }
+    { apply log_inverse_falls. split; [now apply least_level_range | now apply least_level_le]. }
     assert (sqrt (INR n) * output_at L n n train it <= 3 * ln (1 / level it) + 2); [|lra].
     apply theorem_2_scaled_gap_holds; [assumption | rewrite <- Hlength; apply errors_within_sample |].
     exact (proj1 (Forall_forall _ _) Hrun it Hin).
