@@ -1,5 +1,5 @@
-(** Method binned. Given the pilot, the counted rows are independent draws and each tree is a fixed classifier.
-    The trees weigh at most 1 by Lemma A, so Lemma 2 applies. *)
+(** Method binned. Given the pilot, the counted rows are independent draws and each tree is a fixed
+    classifier. The trees weigh at most 1 by Lemma A, so Lemma 2 applies. *)
 
 Require Import TreeWeights IidGapValue PaperPubs.
 
@@ -58,6 +58,12 @@ Proof.
     try apply cut_price_total; try apply cut_price_nonnegative; auto using cuts_are_options.
 Qed.
 
+Theorem tree_binned_weights_instance_holds : tree_binned_weights_instance.
+Proof.
+  split; [repeat constructor; simpl; intuition discriminate|].
+  intros T [<-|[<-|[]]]; unfold is_cut; simpl; repeat split; lia.
+Qed.
+
 Theorem tree_binned_holds : tree_binned.
 Proof.
   intros X D C k n G bins levels δ (pub & Hδ & rounded).
@@ -89,8 +95,9 @@ Proof.
     intros any tree positive%binned_weight_positive; unfold levels; lra.
   - unfold T, is_tree, is_cut; simpl; lia.
   - change (errors _ _) with O.
-    replace (levels pilot T) with (1 / 960)
-      by (unfold levels, binned_tree_weight, binned_weight, frame_weight, binned_split, catalan, t; simpl; field).
+    replace (levels pilot T) with (1 / 960).
+    2: unfold levels, binned_tree_weight, binned_weight, frame_weight, binned_split, catalan, t;
+         simpl; field.
     eapply Rle_lt_trans; [apply Rmin_r|].
     enough (G_IID 200 O (1 / 960) < 1 / 5) by (change (INR 0) with 0; lra).
     apply (G_IID_below _ _ _ 10); rewrite ?INR_IZR_INZ; simpl; lra.

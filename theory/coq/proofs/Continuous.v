@@ -11,15 +11,16 @@ Proof.
   unfold continuous_split; change (INR 2) with 2 in H; change (INR 1) with 1 in H; lra.
 Qed.
 
-Lemma continuous_split_falls d n' N k : (N <= k + n')%nat -> continuous_split d n' k <= continuous_split d 0 N.
+Theorem tree_ghosts_holds : tree_ghosts.
 Proof.
-  intros few%le_INR; rewrite plus_INR in few; pose proof (pos_INR N); pose proof (inv_pos d).
+  intros d n' N k few%le_INR; rewrite plus_INR in few; pose proof (pos_INR N); pose proof (inv_pos d).
   unfold continuous_split, Rdiv; rewrite !Rinv_mult; change (INR 0) with 0.
   assert (/ (INR k + INR n' + 1) <= / (INR N + 0 + 1)) by (apply Rinv_le_contravar; lra).
   nra.
 Qed.
 
-Lemma filter_permutes {A} (keep : A -> bool) l l' : Permutation l l' -> Permutation (filter keep l) (filter keep l').
+Lemma filter_permutes {A} (keep : A -> bool) l l' :
+  Permutation l l' -> Permutation (filter keep l) (filter keep l').
 Proof. induction 1; simpl; repeat destruct (keep _); eauto using Permutation. Qed.
 
 Lemma errors_agree {Z} (e e' : Z -> bool) sample :
@@ -85,12 +86,14 @@ Section Patterns.
   Qed.
 
   (** N_v ≤ n_v + n′ at each split, so w(T) ≤ w_z(T). *)
-  Lemma ghosts_are_covered n' T : forall z train test, Permutation z (train ++ test) -> (length test <= n')%nat ->
+  Lemma ghosts_are_covered n' T : forall z train test,
+    Permutation z (train ++ test) -> (length test <= n')%nat ->
     0 <= fold_right (fun k p => continuous_split d n' k * p) 1 (node_counts T train)
       <= fold_right (fun k p => continuous_split d 0 k * p) 1 (node_counts T z).
   Proof.
     induction T as [|σ l IHl r IHr]; intros z train test same few; simpl; [lra|].
-    assert (below : forall side, Permutation (sent_by σ side z) (sent_by σ side train ++ sent_by σ side test))
+    assert (below : forall side,
+              Permutation (sent_by σ side z) (sent_by σ side train ++ sent_by σ side test))
       by (intro; unfold sent_by; rewrite <- filter_app; now apply filter_permutes).
     assert (fewer : forall side, (length (sent_by σ side test) <= n')%nat).
     { intro; eapply Nat.le_trans; [|exact few]; clear; induction test; simpl; [|destruct eqb; simpl]; lia. }
@@ -98,7 +101,7 @@ Section Patterns.
     apply Permutation_length in same; rewrite app_length in same.
     rewrite !product_over_app; split; [auto using Rmult_le_pos, continuous_split_nonnegative|].
     apply Rmult_le_compat; auto using Rmult_le_pos, continuous_split_nonnegative, Rmult_le_compat.
-    apply continuous_split_falls; lia.
+    apply tree_ghosts_holds; lia.
   Qed.
 
   Lemma patterns_are_light : forall z trees,
@@ -137,10 +140,12 @@ Section Patterns.
     eapply Rle_trans; [|apply (weighted_union (random_split z n)
       (fun T => standard z T /\ 0 < δ / 2 * w_z z T) (fun T => δ / 2 * w_z z T)
       (fun T '(train, test) =>
-         G (errors (wrong T) train) (δ / 2 * w_z z T) < error_rate (wrong T) test - error_rate (wrong T) train)
+         G (errors (wrong T) train) (δ / 2 * w_z z T)
+         < error_rate (wrong T) test - error_rate (wrong T) train)
       (δ / 2) (finite_split z n))].
     - apply (split_le_sized z n n'); [easy|]; intros train test sums _ ghosts.
-      assert (same : Permutation z (train ++ test)) by (apply same_sums_permutation; intro; now rewrite sum_of_app).
+      assert (same : Permutation z (train ++ test))
+        by (apply same_sums_permutation; intro; now rewrite sum_of_app).
       apply indicator_le; intros (T & δ_T & valid & rounded & overfits); cbn [fst snd] in *.
       destruct (standard_tree T valid z) as (T' & options & _ & counts & alike).
       assert (heavier : continuous_weight C d n' (node_counts T train) <= w_z z T').
@@ -159,6 +164,20 @@ End Patterns.
 
 Theorem tree_continuous_weights_holds : tree_continuous_weights.
 Proof. exact (@patterns_are_light). Qed.
+
+Theorem tree_continuous_weights_instance_holds : tree_continuous_weights_instance.
+Proof.
+  assert (allowed : forall w, is_split [Text (fun x => x)] (fun x => negb (x =? w)))
+    by (intro w; eexists; split; [now left|left; now exists w]).
+  split; [|split; [|split]].
+  - intros σ [<-|[<-|[]]]; apply allowed.
+  - repeat constructor; simpl; intuition discriminate.
+  - intros T [<-|[<-|[]]]; (split; [apply allowed|simpl; lia]).
+  - repeat constructor; simpl; intuition discriminate.
+Qed.
+
+Theorem tree_cuts_instance_holds : tree_cuts_instance.
+Proof. exact tree_continuous_weights_instance_holds. Qed.
 
 Theorem tree_continuous_holds : tree_continuous.
 Proof.

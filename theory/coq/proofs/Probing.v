@@ -1,8 +1,8 @@
 (** Probing with replacement leaves the untouched rows fresh.
 
-    To condition on the rows in V is to keep those and draw the others again. A probe at i adds i to V, whether
-    or not it is there already. Given the rows in the larger set the probe's verdict is fixed, so induction on
-    the probes reaches the end, where the rows outside V are independent draws. *)
+    To condition on the rows in V is to keep those and draw the others again. A probe at i adds i to V,
+    whether or not it is there already. Given the rows in the larger set the probe's verdict is fixed, so
+    induction on the probes reaches the end, where the rows outside V are independent draws. *)
 
 Require Export Expectation Extension_Untouched.
 

@@ -14,7 +14,8 @@ Section Cuts.
 
   Definition thresholds_at (value : X -> option R) side points : list (X -> bool) :=
     (fun x => if value x then false else side)
-    :: map (fun point => threshold_split value (match value (fst point) with Some a => a | None => 0 end) side)
+    :: map (fun point =>
+              threshold_split value (match value (fst point) with Some a => a | None => 0 end) side)
          points.
 
   Definition column_options points (column : Column X) : list (X -> bool) :=
@@ -29,8 +30,8 @@ Section Cuts.
   Lemma few_options columns points :
     (length (split_options columns points) <= 2 * length columns * (length points + 1))%nat.
   Proof.
-    unfold split_options; induction columns as [|[] columns IH]; cbn [flat_map column_options length]; [lia|..];
-      unfold thresholds_at; rewrite !app_length; cbn [length]; rewrite !map_length; lia.
+    unfold split_options; induction columns as [|[] columns IH]; cbn [flat_map column_options length];
+      [lia|..]; unfold thresholds_at; rewrite !app_length; cbn [length]; rewrite !map_length; lia.
   Qed.
 
   Lemma greatest_below (value : X -> option R) θ points :
@@ -39,7 +40,8 @@ Section Cuts.
                   forall p b, In p points -> value (fst p) = Some b -> b <= θ -> b <= a.
   Proof.
     induction points as [|new points IH]; [now left|].
-    assert (cases : (forall b, value (fst new) = Some b -> θ < b) \/ exists v, value (fst new) = Some v /\ v <= θ).
+    assert (cases : (forall b, value (fst new) = Some b -> θ < b) \/
+                    exists v, value (fst new) = Some v /\ v <= θ).
     { destruct (value (fst new)) as [v|]; [|now left].
       destruct (Rle_dec v θ); [eauto|left; intros b [= <-]; lra]. }
     destruct cases as [above|(v & Hv & below)], IH as [none|(top & a & member & Ha & low & greatest)].
@@ -74,7 +76,8 @@ Section Cuts.
     destruct column as [value|word].
     - destruct split as (θ & side & ->), (threshold_stands_for value θ side points) as (τ & ? & ?).
       exists τ; split; [apply in_or_app; destruct side; auto|easy].
-    - destruct split as [[w ->]|[side ->]]; [|exists (fun _ => side); split; [destruct side; simpl; auto|easy]].
+    - destruct split as [[w ->]|[side ->]].
+      2: exists (fun _ => side); split; [destruct side; simpl; auto|easy].
       destruct (find (fun p => word (fst p) =? w) points) as [p|] eqn:found.
       + apply find_some in found as [member <-%Nat.eqb_eq].
         eexists; split; [right; right; apply in_map_iff; now exists p|easy].

@@ -1,5 +1,6 @@
-(** There are at most Cat(s) shapes with s splits. A list of k shapes starts with a leaf, or with a split that
-    can be removed to leave k + 1 shapes. That recursion lists them all, and gives the ballot numbers. *)
+(** There are at most Cat(s) shapes with s splits. A list of k shapes starts with a leaf, or with a split
+    that can be removed to leave k + 1 shapes. That recursion lists them all, and gives the ballot
+    numbers. *)
 
 Require Export ListSums Extension_Trees.
 
@@ -22,7 +23,8 @@ Fixpoint forests (s : nat) : nat -> list (list (Tree unit)) :=
     end.
 
 Lemma forests_step s k : forests s (S k) =
-  map (cons (Leaf 0)) (forests s k) ++ match s with O => [] | S s => map join_first_two (forests s (S (S k))) end.
+  map (cons (Leaf 0)) (forests s k)
+  ++ match s with O => [] | S s => map join_first_two (forests s (S (S k))) end.
 Proof. now destruct s. Qed.
 
 Lemma forests_complete {Split} s : forall trees : list (Tree Split),

@@ -1,5 +1,6 @@
-(** Lemma A of docs/trees.md. Each node chooses among options whose weights sum to at most 1, and both may depend
-    on the points that reach it. So the ways to fill one shape weigh at most 1, and there are Cat(s) shapes. *)
+(** Lemma A of docs/trees.md. Each node chooses among options whose weights sum to at most 1, and both may
+    depend on the points that reach it. So the ways to fill one shape weigh at most 1, and there are Cat(s)
+    shapes. *)
 
 Require Export TreeShapes WeightedUnion.
 Require Import Measure.
@@ -7,7 +8,8 @@ Require Import Measure.
 Lemma tree_step_weight_positive s : 0 < t s.
 Proof. pose proof (pos_INR s); apply Rdiv_lt_0_compat; nra. Qed.
 
-Lemma frame_weight_positive {Split} C allowed (T : Tree Split) s : is_tree C allowed T -> 0 < frame_weight C s.
+Lemma frame_weight_positive {Split} C allowed (T : Tree Split) s :
+  is_tree C allowed T -> 0 < frame_weight C s.
 Proof.
   intro valid; assert (0 < C)%nat by (induction T; simpl in valid; [lia|tauto]).
   apply Rdiv_lt_0_compat; [|now apply pow_lt, lt_0_INR].
@@ -104,7 +106,8 @@ Section LemmaA.
 End LemmaA.
 
 (** The weight, with the leaves' factors moved into the frame's. *)
-Lemma frame_times_splits C s splits : frame_weight C s * splits = t s / catalan s * (splits * (/ INR C) ^ (s + 1)).
+Lemma frame_times_splits C s splits :
+  frame_weight C s * splits = t s / catalan s * (splits * (/ INR C) ^ (s + 1)).
 Proof. unfold frame_weight, Rdiv; rewrite pow_inv; ring. Qed.
 
 Lemma leaves_of_node {Split} (σ : Split) l r x :

@@ -85,10 +85,29 @@ Section Step.
   Qed.
 End Step.
 
+Lemma binomial_point_mass p u : forall e,
+  Pr (binomial u p) (fun k => k = e) = choose u e * p ^ e * (1 - p) ^ (u - e).
+Proof.
+  assert (too_many : forall a j, (a < j)%nat -> choose a j = 0).
+  { induction a as [|a IH]; intros [|j] more; simpl; rewrite ?IH; lia || lra. }
+  unfold Pr; induction u as [|u IH]; intros [|e]; cbn [binomial with_chance draw certainly].
+  - rewrite indicator_true by easy; simpl; lra.
+  - rewrite indicator_false by easy; simpl; lra.
+  - rewrite IH, (Bin_ext u p _ (fun _ => 0)) by (intros; now apply indicator_false).
+    replace (binomial u p (fun _ => 0)) with 0
+      by (clear; induction u as [|u IH]; simpl; rewrite <- ?IH; lra).
+    rewrite !Nat.sub_0_r; destruct u; simpl; lra.
+  - rewrite (Bin_ext u p _ (fun k => indicator (k = e))), !IH
+      by (intros; apply Rle_antisym; apply indicator_le; lia).
+    cbn [choose Nat.sub]; destruct (le_lt_dec (S e) u).
+    + replace (u - e)%nat with (S (u - S e)) by lia; simpl; ring.
+    + rewrite (too_many u (S e)) by easy; simpl; ring.
+Qed.
+
 Theorem untouched_rows_holds : untouched_rows.
 Proof.
   intros Z C D L n K j c u e Hn; pose proof (random_probes_is_law n K Hn).
-  rewrite !fix_the_probes, <- (mean_mul (E:=random_probes n K)) by easy.
+  cbv zeta; rewrite <- binomial_point_mass, !fix_the_probes, <- (mean_mul (E:=random_probes n K)) by easy.
   apply mean_ext; intro probes.
   etransitivity; [|etransitivity;
     [apply (untouched_errors_binomial D L n probes j (fun c' u' k => c' = c /\ u' = u /\ k = e))|]].
@@ -111,21 +130,30 @@ Proof.
   now apply (untouched_given_probes D L G weights).
 Qed.
 
+Theorem untouched_with_pilot_holds : untouched_with_pilot.
+Proof.
+  intros Z C D L G weights levels δ k n K assumptions Hn.
+  unfold Pr, draw; rewrite (exchangeable D (k + n) k n) by easy.
+  apply mean_at_most; intro pilot.
+  exact (untouched_theorem_holds Z C D (L pilot) G weights levels δ n K assumptions Hn).
+Qed.
+
 (** There are finitely many samples, so one number of probes shows every failure. *)
 Theorem untouched_endless_holds : untouched_endless.
 Proof.
   intros Z C D L G weights levels δ n stream assumptions.
   destruct (finite_iid D n) as [samples finite].
-  destruct (finitely_many_witnesses (fun K train => untouched_fails D L G levels train (map stream (seq 0 K)))
-              samples) as (Ks & _ & covers).
+  set (first K := map stream (seq 0 K)).
+  destruct (finitely_many_witnesses (fun K train => untouched_fails D L G levels train (first K)) samples)
+    as (Ks & _ & covers).
   eapply Rle_trans;
-    [|apply (untouched_given_probes D L G weights levels δ n (map stream (seq 0 (list_max Ks))) assumptions)].
+    [|apply (untouched_given_probes D L G weights levels δ n (first (list_max Ks)) assumptions)].
   apply finite; intros train possible; apply indicator_le.
   intros (K & member & j & c & rows & B & reached & short)%(covers train possible).
   exists j, c, rows, B; split; [|easy].
   pose proof (proj1 (Forall_forall _ _) (proj1 (list_max_le Ks _) (le_n _)) K member) as fewer.
   replace (list_max Ks) with (K + (list_max Ks - K))%nat by (simpl in fewer; lia).
-  rewrite seq_app, map_app; now apply more_probes.
+  unfold first; rewrite seq_app, map_app; now apply more_probes.
 Qed.
 
 Theorem untouched_theorem_instance_holds : untouched_theorem_instance.
@@ -141,3 +169,9 @@ Proof.
     enough (G_IID 98 O (1 / 120) < 1 / 5) by (change (INR 0) with 0; lra).
     apply (G_IID_below _ _ _ 7); rewrite ?INR_IZR_INZ; simpl; lra.
 Qed.
+
+Theorem untouched_endless_instance_holds : untouched_endless_instance.
+Proof. exact untouched_theorem_instance_holds. Qed.
+
+Theorem untouched_with_pilot_instance_holds : untouched_with_pilot_instance.
+Proof. exact untouched_theorem_instance_holds. Qed.

@@ -59,7 +59,8 @@ Proof.
     destruct (classic (exists i, valid i /\ bad i ω)) as [some|none].
     + destruct (covers ω possible some) as (i & ? & ? & ?).
       apply Rle_trans with (indicator (bad i ω)); [now apply indicator_le|].
-      apply (member_below_sum l (fun i => indicator (bad i ω))); [intro; apply indicator01|now apply members].
+      apply (member_below_sum l (fun i => indicator (bad i ω)));
+        [intro; apply indicator01|now apply members].
     + rewrite indicator_false by exact none.
       apply sum_pos; intro; apply indicator01.
   - rewrite mean_sum; apply Rle_trans with (sum l w).

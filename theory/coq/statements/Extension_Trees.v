@@ -35,7 +35,8 @@ Definition frame_weight (C s : nat) : R := t s / catalan s / INR C ^ (s + 1).
 
 (** * Method binned *)
 
-(** There are d columns, and [cuts_in i] cuts in column i. A split is a pair of a column and one of its cuts. *)
+(** There are d columns, and [cuts_in i] cuts in column i. A split is a pair of a column and one of its
+    cuts. *)
 Record Bins (X : Type) := {
   bin_columns : nat;
   cuts_in : nat -> nat;
@@ -61,6 +62,12 @@ Definition tree_binned_weights : Prop :=
     NoDup trees -> (forall T, In T trees -> is_tree C (is_cut bins) T) ->
     sum trees (binned_tree_weight C bins) <= 1 /\
     forall s, (forall T, In T trees -> tree_size T = s) -> sum trees (binned_tree_weight C bins) <= t s.
+
+(** An instance: two trees of one split, on one column with two cuts. *)
+Definition tree_binned_weights_instance : Prop :=
+  let bins := {| bin_columns := 1; cuts_in := fun _ => 2%nat; cut_left := fun σ x => x <=? snd σ |} in
+  let trees := [Node (0, 0) (Leaf 0) (Leaf 1); Node (0, 1) (Leaf 0) (Leaf 1)]%nat in
+  NoDup trees /\ forall T, In T trees -> is_tree 2 (is_cut bins) T /\ tree_size T = 1%nat.
 
 (** B(T), for m errors on the n counted rows, at the level δ_T. *)
 Definition binned_bound (G : Gap) (n m : nat) (δ_T : R) : R := Rmin 1 (INR m / INR n + G m δ_T).
@@ -146,6 +153,10 @@ Definition continuous_weight (C d n' : nat) (counts : list nat) : R :=
   frame_weight C (length counts)
   * fold_right (fun n_v product => continuous_split d n' n_v * product) 1 counts.
 
+(** Charging a split for n_v + n′ points covers the N_v points of the train-test set that reach it. *)
+Definition tree_ghosts : Prop :=
+  forall d n' N_v n_v, (N_v <= n_v + n')%nat -> continuous_split d n' n_v <= continuous_split d 0 N_v.
+
 (** A tree's pattern on z: its shape, its leaves' classes, and the points that each split sends left. *)
 Fixpoint tree_pattern {X} (z : list (X * nat)) (T : Tree (X -> bool)) : Tree (list (X * nat)) :=
   match T with
@@ -154,13 +165,23 @@ Fixpoint tree_pattern {X} (z : list (X * nat)) (T : Tree (X -> bool)) : Tree (li
       Node (sent_by σ true z) (tree_pattern (sent_by σ true z) l) (tree_pattern (sent_by σ false z) r)
   end.
 
-(** Given the train-test set z, w_z(T) charges a split for the N_v points of z that reach it. Trees of different
-    patterns weigh at most 1 together, and at most t_s if each has s splits. *)
+(** Given the train-test set z, w_z(T) charges a split for the N_v points of z that reach it. Trees of
+    different patterns weigh at most 1 together, and at most t_s if each has s splits. *)
 Definition tree_continuous_weights : Prop :=
   forall X C (columns : list (Column X)) z (trees : list (Tree (X -> bool))),
     let w_z T := continuous_weight C (length columns) 0 (node_counts T z) in
     NoDup (map (tree_pattern z) trees) -> (forall T, In T trees -> is_tree C (is_split columns) T) ->
     sum trees w_z <= 1 /\ forall s, (forall T, In T trees -> tree_size T = s) -> sum trees w_z <= t s.
+
+(** An instance of that and of Lemma B: two splits on one text column, which part two points differently. *)
+Definition tree_continuous_weights_instance : Prop :=
+  let columns := [Text (fun x => x)] in
+  let z := [(0, 0); (1, 1)]%nat in
+  let splits := [fun x => negb (x =? 0); fun x => negb (x =? 1)] in
+  let trees := map (fun σ => Node σ (Leaf 0) (Leaf 1)) splits in
+  (forall σ, In σ splits -> is_split columns σ) /\ NoDup (map (fun σ => sent_by σ true z) splits) /\
+  (forall T, In T trees -> is_tree 2 (is_split columns) T) /\ NoDup (map (tree_pattern z) trees).
+Definition tree_cuts_instance : Prop := tree_continuous_weights_instance.
 
 Definition continuous_assumptions (n n' : nat) (G : Gap) (δ : R) : Prop :=
   (0 < n')%nat /\ is_wor_pub n n' G /\ is_monotone G /\ 0 < δ <= 1.
@@ -169,8 +190,8 @@ Definition continuous_assumptions (n n' : nat) (G : Gap) (δ : R) : Prop :=
 Definition continuous_bound (G : Gap) (n n' m : nat) (δ_T : R) : R :=
   Rmin 1 (INR m / INR n + G m δ_T + 1 / INR n').
 
-(** With probability 1 − δ no tree, with any real thresholds, has a risk above a bound B that may be reported for
-    it. The level δ_T = exp(−L(T)) is w(T)·δ/2 or less, and B is B(T) or more. *)
+(** With probability 1 − δ no tree, with any real thresholds, has a risk above a bound B that may be
+    reported for it. The level δ_T = exp(−L(T)) is w(T)·δ/2 or less, and B is B(T) or more. *)
 Definition tree_continuous : Prop :=
   forall X (D : Distribution (X * nat)) (C n n' : nat) (columns : list (Column X)) G δ,
     continuous_assumptions n n' G δ ->
@@ -182,8 +203,8 @@ Definition tree_continuous : Prop :=
            continuous_bound G n n' (errors wrong train) δ_T <= B /\
            B < risk D wrong) <= δ.
 
-(** An instance, with G_WOR, two classes, δ = 1/20 and n = n′ = 200. A row is one number. A tree of one split,
-    with no training error, has a bound below 1/2. *)
+(** An instance, with G_WOR, two classes, δ = 1/20 and n = n′ = 200. A row is one number. A tree of one
+    split, with no training error, has a bound below 1/2. *)
 Definition tree_continuous_instance : Prop :=
   let T := Node (threshold_split Some 5 true) (Leaf 0) (Leaf 1) in
   let train := repeat (2, 0%nat) 100 ++ repeat (8, 1%nat) 100 in

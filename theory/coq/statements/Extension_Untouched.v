@@ -1,6 +1,6 @@
 (** Beyond the paper: method untouched, which bounds c_j on the rows never probed (docs/extensions.md). *)
 
-Require Export S6_Procedure.
+Require Export S6_Procedure Extension_PUBs.
 
 (** K probes: independent and uniform among the positions 0, …, n − 1, so drawn with replacement. *)
 Fixpoint random_probes (n K : nat) : Law (list nat) :=
@@ -40,7 +40,8 @@ Definition reaches {Z C} (L : Learner Z C) train probes (j : nat) (c : C) (rows 
   probe L train probes j (start L) [] = Some (c, rows).
 
 (** A search ends on a uniformly random mistake, as in §6.1. The chance that it ends on a given one within K
-    probes is a partial sum of a series, whose limit is 1/m. Here f is any function of the next classifier. *)
+    probes is a partial sum of a series, whose limit is 1/m. Here f is any function of the next
+    classifier. *)
 Definition untouched_path : Prop :=
   forall Z C (L : Learner Z C) (train : list Z) (c : C) (V : list nat),
     let n := length train in
@@ -60,9 +61,10 @@ Definition rows_and_probes {Z} (D : Distribution Z) (n K : nat) : Law (list Z * 
 (** Given that c_j = c and u_j = u, the count e_j is binomial, with u trials and the rate R_P(c). *)
 Definition untouched_rows : Prop :=
   forall Z C (D : Distribution Z) (L : Learner Z C) (n K j : nat) (c : C) (u e : nat), (1 <= n)%nat ->
+    let p := risk D (wrong L c) in
     Pr (rows_and_probes D n K) (fun '(train, probes) =>
          exists rows, reaches L train probes j c rows /\ length rows = u /\ errors (wrong L c) rows = e)
-    = Pr (binomial u (risk D (wrong L c))) (fun k => k = e)
+    = choose u e * p ^ e * (1 - p) ^ (u - e)
       * Pr (rows_and_probes D n K) (fun '(train, probes) =>
              exists rows, reaches L train probes j c rows /\ length rows = u).
 
@@ -98,6 +100,14 @@ Definition untouched_endless : Prop :=
     untouched_assumptions G weights levels δ ->
     Pr (iid D n) (fun train => exists K, untouched_fails D L G levels train (map stream (seq 0 K))) <= δ.
 
+(** It also holds if a random k of k + n rows are set aside as a pilot, on which the learner may depend. *)
+Definition untouched_with_pilot : Prop :=
+  forall Z C (D : Distribution Z) (L : list Z -> Learner Z C) G weights levels δ (k n K : nat),
+    untouched_assumptions G weights levels δ -> (1 <= n)%nat ->
+    Pr (rows <~ iid D (k + n) ;; s <~ random_split rows k ;;
+        probes <~ random_probes n K ;; certainly (s, probes))
+       (fun '(pilot, train, probes) => untouched_fails D (L pilot) G levels train probes) <= δ.
+
 (** An instance, with G_IID and δ = 1/20. A point is just a label, and the learner predicts the last label
     that it got wrong. It probes row 0 twice in vain, and then row 1. That leaves 98 rows, and B_1 < 1/5. *)
 Definition untouched_theorem_instance : Prop :=
@@ -105,3 +115,5 @@ Definition untouched_theorem_instance : Prop :=
   untouched_assumptions G_IID t (fun j => t j * (1 / 20)) (1 / 20) /\
   reaches L (false :: repeat true 99) [0; 0; 1]%nat 1 true (repeat true 98) /\
   untouched_bound G_IID 98 (errors (wrong L true) (repeat true 98)) (t 1 * (1 / 20)) < 1 / 5.
+Definition untouched_endless_instance : Prop := untouched_theorem_instance.
+Definition untouched_with_pilot_instance : Prop := untouched_theorem_instance.
