@@ -29,17 +29,17 @@ From Coq Require Import Lra Lia.
 Require Import {module}.
 
 (* Equal as fractions, once the roots, logarithms and powers on the two sides have been paired off. *)
-Ltac pair_off a b same := assert_fails (constr_eq a b); replace b with a by same tt; same tt.
+Ltac pair_off a b same := assert_fails (constr_eq a b); replace b with a by same tt.
 Ltac same _ :=
-  solve [field; repeat split; lra] ||
-  match goal with
+  repeat match goal with
   | |- context [ln ?a] => match goal with |- context [ln ?b] => pair_off a b same end
   | |- context [sqrt ?a] => match goal with |- context [sqrt ?b] => pair_off a b same end
   | |- context [powerRZ ?b ?z] =>
       match goal with |- context [?a ^ ?k] =>
-        replace (powerRZ b z) with (a ^ k) by (rewrite pow_powerRZ; f_equal; (lia || same tt)); same tt
+        replace (powerRZ b z) with (a ^ k) by (rewrite pow_powerRZ; f_equal; (lia || same tt))
       end
-  end.
+  end;
+  solve [field; repeat split; lra].
 
 Goal forall (n n' m j r : nat) (δ δ_o l t_0 t_j t_next q_j : R),
   0 < INR n -> 0 < INR n' -> (1 <= r)%nat -> 0 < δ -> 0 < δ_o -> 0 < l -> 0 < t_j ->
@@ -116,4 +116,4 @@ def test_no_formula_is_left_out():
 
 def test_a_term_that_differs_is_refused(coq):
     with pytest.raises(CoqError, match="No applicable tactic"):
-        prove_equal(coq, "q n n' r", n / (n + n_test) * (n_test / (n + n_test)) ** r)
+        prove_equal(coq, "G_WOR n n' m δ", gap(as_written("g_wor")).xreplace({m: m + 1}))
