@@ -187,6 +187,7 @@ ENTRIES: tuple[Entry, ...] = (
         <= _MOST_SPLITS.xreplace({N_v: Size(node)}),
         assumptions=("A is any set of rows, and σ any split.", *CONTINUOUS_SPLIT.assumptions, _WRITTEN),
         code=(_CONTINUOUS, "microchoice.models.tree.nodes:Branches.leaves"),
+        coq=("tree_cuts",),
     ),
     _claim(
         id="tree_ghosts",
@@ -197,6 +198,7 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("tree_cuts",),
         code=(_CONTINUOUS,),
+        coq=("tree_ghosts",),
     ),
     _claim(
         id="tree_continuous_weights",
@@ -210,6 +212,7 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("tree_frames", "tree_cuts"),
         code=(_STEP, _CONTINUOUS),
+        coq=("tree_continuous_weights",),
     ),
     _claim(
         id="tree_binned_weights",
@@ -218,6 +221,7 @@ ENTRIES: tuple[Entry, ...] = (
         assumptions=(*BINNED_SPLIT.assumptions, _CUTS, _IN_ALL, _WRITTEN),
         uses=("tree_frames", "pilot"),
         code=(_STEP, _BINNED, "microchoice.models.tree.bins:pilot_cuts"),
+        coq=("tree_binned_weights",),
     ),
     _claim(
         id="tree_continuous",
@@ -233,6 +237,7 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("tree_continuous_weights", "tree_ghosts", "lemma_2", "corollary_1", "pub_monotone"),
         code=(_STEP, _CERTIFY, _FITTED),
+        coq=("tree_continuous",),
     ),
     _claim(
         id="tree_binned",
@@ -249,6 +254,7 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("tree_binned_weights", "lemma_2"),
         code=(_STEP, _CERTIFY),
+        coq=("tree_binned",),
     ),
     _remark(
         id="tree_pruning",

@@ -86,6 +86,7 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("step_update",),
         code=(f"{_PATH}._find_mistake",),
+        coq=("untouched_path",),
     ),
     _claim(
         id="untouched_rows",
@@ -99,6 +100,7 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("untouched_path", "pilot"),
         code=(f"{_PATH}.untouched_counts", f"{_PATH}._touch"),
+        coq=("untouched_rows",),
     ),
     _claim(
         id="untouched_theorem",
@@ -116,5 +118,6 @@ ENTRIES: tuple[Entry, ...] = (
             "microchoice.bounds.untouched:untouched",
             "microchoice.models.perceptron.training:certify_perceptron",
         ),
+        coq=("untouched_theorem",),
     ),
 )
