@@ -36,6 +36,7 @@ ENTRIES: tuple[Entry, ...] = (
             "microchoice.models.perceptron.training:certify_perceptron",
             "microchoice.numerics.draws:Draws",
         ),
+        coq=("restarts",),
     ),
     _free(
         id="free_choice",

@@ -220,6 +220,7 @@ ENTRIES = (
         assumptions=(_SPLIT, ANY_PUB, ANY_OUTPUT, _WRITTEN),
         uses=("induction_union", "induction_measures", "invariant", "induction_conclusion"),
         code=(_TRACE, f"{_SAMPLING}.level"),
+        coq=("theorem_1_given_z", "rounded_given_z"),
     ),
     Claim(
         id="theorem_1_lift",
@@ -229,6 +230,7 @@ ENTRIES = (
         assumptions=(IID, "The test set is independent of the training set and of the procedure's draws."),
         uses=("lemma_3", "corollary_1"),
         code=(f"{_SAMPLING}.lift",),
+        coq=("theorem_1_lift",),
     ),
     Claim(
         id="theorem_1",
@@ -242,5 +244,6 @@ ENTRIES = (
             *("step_update", "step_stop", "step_output"),
         ),
         code=(_TRACE, f"{_SAMPLING}.lift", "microchoice.models.perceptron.training:certify_perceptron"),
+        coq=("theorem_1", "paper_theorem"),
     ),
 )
