@@ -73,6 +73,7 @@ ENTRIES = (
         assumptions=(_METHOD, proof.IID, proof.ANY_PUB, proof.ANY_OUTPUT, _WRITTEN),
         uses=("exact_invariant", "theorem_1"),
         code=(_TRACE, "microchoice.models.perceptron.training:certify_perceptron"),
+        coq=("exact_theorem",),
     ),
 )
 
