@@ -1,12 +1,15 @@
-(** The heart of Theorem 1: for a fixed z that is split at random, some b_j fails with probability at most δ_o/2.
+(** The heart of Theorem 1: for a fixed z that is split at random, some b_j fails with probability at most
+    δ_o/2.
 
-    The potential Φ adds up the failures of the PUB over every path through the mistakes in z, and over all ranks up
-    to N. Its weights do not involve the split, so its mean is at most δ_o/2 ([potential_mean]). And for each split
-    it is at least the probability that the real run has a b_j that fails ([potential_dominates]). *)
+    The potential Φ adds up the failures of the PUB over every path through the mistakes in z, and over all
+    ranks up to N. Its weights do not involve the split, so its mean is at most δ_o/2 ([potential_mean]). And
+    for each split it is at least the probability that the real run has a b_j that fails
+    ([potential_dominates]). *)
 
 Require Export PartialLaws.
 
-(** Abel summation. If φ ≥ 0 does not rise and P(R ≤ r) ≤ r·a, then E φ(R) ≤ a·(φ(1) + … + φ(N)) once N·a ≥ 1. *)
+(** Abel summation. If φ ≥ 0 does not rise and P(R ≤ r) ≤ r·a, then E φ(R) ≤ a·(φ(1) + … + φ(N)) once N·a ≥
+    1. *)
 Lemma abel_summation (E : Law nat) {HE : IsPartialLaw E} a φ N : 1 <= INR N * a ->
   (forall r, Pr E (fun x => (x <= r)%nat) <= INR r * a) ->
   (forall r, 0 <= φ r) -> (forall r s, (r <= s)%nat -> φ s <= φ r) ->
@@ -105,7 +108,8 @@ Section Potential.
 
   Let n_positive : (0 < n)%nat := proj1 settings.
 
-  (** The PUB of c fails at some level up to δ. Put so, the event plainly grows with δ, and is empty at δ = 0. *)
+  (** The PUB of c fails at some level up to δ. Put so, the event plainly grows with δ, and is empty at δ =
+      0. *)
   Definition pub_fails (c : Z -> bool) (δ : R) (s : list Z * list Z) : Prop :=
     exists δ', 0 < δ' <= δ /\ G (errors c (fst s)) δ' < error_rate c (snd s) - error_rate c (fst s).
 
@@ -242,7 +246,8 @@ Section Potential.
     intros split train_size test_size more.
     induction more as [more IH] using lt_wf_ind; intro trail.
     set (c := wrong L (state_after L trail)).
-    destruct (Classical_Prop.classic (pub_fails c (level_after n n' t δ_o trail) (train, test))) as [fails|holds].
+    destruct (Classical_Prop.classic (pub_fails c (level_after n n' t δ_o trail) (train, test))) as
+      [fails|holds].
     { eapply Rle_trans; [apply (part_Pr_at_most_1 (HE:=reports_are_partial train more trail))|].
       cbn [Φ]; rewrite indicator_true by exact fails.
       rewrite <- (Rplus_0_r 1) at 1.
@@ -277,7 +282,8 @@ Section Potential.
   Qed.
 
   Theorem test_bounds_hold_given_z max_steps :
-    random_split z n (fun s => Pr (run_program L P max_steps (fst s)) (counted_test_fails (snd s))) <= δ_o / 2.
+    random_split z n (fun s => Pr (run_program L P max_steps (fst s)) (counted_test_fails (snd s))) <=
+      δ_o / 2.
   Proof.
     apply Rle_trans with (random_split z n (fun s => Φ s (S max_steps) 0 (start L) (δ_o / 2 * 1))).
     - apply (split_le_sized z n n'); [exact size|]; intros train test split train_size test_size.

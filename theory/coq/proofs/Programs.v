@@ -58,7 +58,8 @@ Proof.
   intro; apply indicator_le; intros (c & B & ? & ?); now exists c, B.
 Qed.
 
-(** The training and test sets are a random split of n + n′ independent points. A bound below 1 was not clipped. *)
+(** The training and test sets are a random split of n + n′ independent points. A bound below 1 was not
+    clipped. *)
 Theorem rounded_theorem_holds : rounded_theorem.
 Proof.
   intros Z C L D n n' G t δ_o P max_steps settings safe.
@@ -116,7 +117,8 @@ Proof.
   simpl; repeat split; nra.
 Qed.
 
-Lemma geometric_is_late n' m b law : (0 < m)%nat -> geometric_ranks n' m b law -> ranks_late_enough n' m b law.
+Lemma geometric_is_late n' m b law :
+  (0 < m)%nat -> geometric_ranks n' m b law -> ranks_late_enough n' m b law.
 Proof.
   intros some (l & covers & large & late) k r _ allowed.
   apply (late_if_each_rank_is_rare (geometric_survival m l)); [reflexivity|intro i|exact late].

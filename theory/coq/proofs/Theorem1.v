@@ -28,7 +28,8 @@ Qed.
 Lemma step_weight_above_0 j : 0 < t j.
 Proof. pose proof (pos_INR j); apply Rdiv_lt_0_compat; nra. Qed.
 
-Lemma paper_settings n n' δ_o : (0 < n)%nat -> (0 < n')%nat -> 0 < δ_o -> valid_settings n n' (G_WOR n n') t δ_o.
+Lemma paper_settings n n' δ_o : (0 < n)%nat -> (0 < n')%nat -> 0 < δ_o ->
+  valid_settings n n' (G_WOR n n') t δ_o.
 Proof.
   intros; repeat split; try assumption.
   - now apply g_wor_holds.

@@ -11,8 +11,8 @@ Class IsPartialLaw {A} (E : Law A) : Prop := {
 
 (** * What it is for a method to be sound
 
-    From a training set, a method draws a list of classifiers, each with a bound on its risk. It is sound at the
-    level δ if all those bounds hold together, but for a probability of δ. So any of them may be kept. *)
+    From a training set, a method draws a list of classifiers, each with a bound on its risk. It is sound at
+    the level δ if all those bounds hold together, but for a probability of δ. So any of them may be kept. *)
 Definition Reports (Z : Type) := list ((Z -> bool) * R).
 Definition ReportingMethod (Z : Type) := list Z -> Law (Reports Z).
 
@@ -112,8 +112,8 @@ Definition valid_settings (n n' : nat) (G : Gap) (t : nat -> R) (δ_o : R) : Pro
   (0 < n)%nat /\ (0 < n')%nat /\ 0 < δ_o /\ is_wor_pub n n' G /\ is_monotone G /\
   (forall j, 0 <= t j) /\ (forall k, sum_below k t <= 1).
 
-(** Each "=" of §6.4 may be rounded to the safe side. b_j is taken at a level δ ≤ δ_j, or else is at least 1, which
-    covers t_j = 0, an infinite gap and a closed ledger. *)
+(** Each "=" of §6.4 may be rounded to the safe side. b_j is taken at a level δ ≤ δ_j, or else is at least 1,
+    which covers t_j = 0, an infinite gap and a closed ledger. *)
 Definition rounds_safely {Z C} (L : Learner Z C) (n n' : nat) (G : Gap) (t : nat -> R) (δ_o : R)
     (ranks : RankCondition) (P : Program Z) : Prop :=
   forall train trail,
@@ -133,7 +133,8 @@ Definition rounded_theorem : Prop := sound_with ranks_late_enough.
 Definition paper_theorem : Prop := sound_with geometric_ranks.
 Definition exact_theorem : Prop := sound_with exact_ranks.
 
-(** The two halves of the proof, for any PUB. Here the bounds are not clipped at 1, so B_j − 1/n′ stands for b_j. *)
+(** The two halves of the proof, for any PUB. Here the bounds are not clipped at 1, so B_j − 1/n′ stands for
+    b_j. *)
 Definition some_test_fails {Z} (n' : nat) (test : list Z) (reports : Reports Z) : Prop :=
   exists c B, In (c, B) reports /\ B - 1 / INR n' < error_rate c test.
 
@@ -142,7 +143,8 @@ Definition never_clips {Z} (n' : nat) (P : Program Z) : Prop :=
 
 Definition rounded_given_z : Prop :=
   forall (Z C : Type) (L : Learner Z C) n n' G t δ_o (P : Program Z) max_steps (z : list Z),
-    valid_settings n n' G t δ_o -> rounds_safely L n n' G t δ_o (ranks_late_enough n') P -> never_clips n' P ->
+    valid_settings n n' G t δ_o -> rounds_safely L n n' G t δ_o (ranks_late_enough n') P ->
+      never_clips n' P ->
     length z = (n + n')%nat ->
     Pr (s <~ random_split z n ;; reports <~ run_program L P max_steps (fst s) ;; certainly (snd s, reports))
        (fun '(test, reports) => some_test_fails n' test reports) <= δ_o / 2.
@@ -175,19 +177,21 @@ Definition pooled_restarts : Prop :=
 
 (** * The pilot
 
-    A random k of the k + n rows are set aside. The method, and so the learner and its scaling, may depend on them
-    in any way, and is run on the other n. *)
+    A random k of the k + n rows are set aside. The method, and so the learner and its scaling, may depend on
+    them in any way, and is run on the other n. *)
 Definition with_pilot {Z} (k : nat) (method : list Z -> ReportingMethod Z) : ReportingMethod Z :=
   fun rows => s <~ random_split rows k ;; method (fst s) (snd s).
 
 Definition pilot_theorem : Prop :=
   forall (Z : Type) (D : Distribution Z) k n δ (method : list Z -> ReportingMethod Z),
-    (forall pilot, is_sound_method D n δ (method pilot)) -> is_sound_method D (k + n) δ (with_pilot k method).
+    (forall pilot, is_sound_method D n δ (method pilot)) ->
+      is_sound_method D (k + n) δ (with_pilot k method).
 
 (** * The hypotheses can be met
 
     The program that uses G_WOR and the paper's t_j, rounds nothing, and draws R_j from [ranks m_j b_j]. *)
-Definition unrounded {Z C} (L : Learner Z C) (n n' : nat) (δ_o : R) (ranks : nat -> R -> Law nat) : Program Z :=
+Definition unrounded {Z C} (L : Learner Z C) (n n' : nat) (δ_o : R) (ranks : nat -> R -> Law nat) :
+  Program Z :=
   let b train trail :=
     let m := errors_after L train trail in INR m / INR n + G_WOR n n' m (level_after n n' t δ_o trail) in
   {| test_bound := b;
@@ -207,7 +211,8 @@ Definition is_met_by (ranks : nat -> RankCondition) (rank_draw : nat -> nat -> R
     valid_settings n n' (G_WOR n n') t δ_o /\ rounds_safely L n n' (G_WOR n n') t δ_o (ranks n') P /\
     never_clips n' P.
 
-Definition paper_theorem_instance : Prop := forall K, is_met_by geometric_ranks (fun n' => geometric_draw n' K).
+Definition paper_theorem_instance :
+  Prop := forall K, is_met_by geometric_ranks (fun n' => geometric_draw n' K).
 Definition exact_theorem_instance : Prop := is_met_by exact_ranks exact_draw.
 Definition rounded_theorem_instance : Prop := is_met_by ranks_late_enough exact_draw.
 Definition rounded_given_z_instance : Prop := rounded_theorem_instance.

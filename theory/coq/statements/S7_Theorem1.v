@@ -1,15 +1,16 @@
 (** §7.1: Theorem 1, for the procedure just as the paper gives it.
 
-    A run is the list of its iterates. The statements hold for every [max_steps] and every [K], that is, for every
-    horizon and every partial sum over the ranks. They speak of all the iterates at once, so any rule may stop the
-    run or choose the iterate that is kept. *)
+    A run is the list of its iterates. The statements hold for every [max_steps] and every [K], that is, for
+    every horizon and every partial sum over the ranks. They speak of all the iterates at once, so any rule
+    may stop the run or choose the iterate that is kept. *)
 
 Require Export S6_Procedure.
 
 Section Events.
   Context {Z C : Type} (L : Learner Z C) (n n' : nat).
 
-  (** At some iterate, the error rate on the test set exceeds that on the training set by more than G_WOR(δ_j). *)
+  (** At some iterate, the error rate on the test set exceeds that on the training set by more than
+      G_WOR(δ_j). *)
   Definition test_gap_exceeded (train test : list Z) (run : list (Iterate C)) : Prop :=
     exists it, In it run /\
       let c := wrong L (classifier it) in
@@ -39,7 +40,8 @@ Definition theorem_1_given_z : Prop :=
 Definition theorem_1 : Prop :=
   forall (Z C : Type) (L : Learner Z C) (D : Distribution Z) (n n' K max_steps : nat) (δ_o : R),
     (0 < n)%nat -> (0 < n')%nat -> 0 < δ_o <= 1 ->
-    Pr (train_and_run L n n' D K max_steps δ_o) (fun '(train, run) => output_exceeded L n n' D train run) <= δ_o.
+    Pr (train_and_run L n n' D K max_steps δ_o)
+      (fun '(train, run) => output_exceeded L n n' D train run) <= δ_o.
 
 (** * The theorem is not empty
 
@@ -49,8 +51,8 @@ Definition line_perceptron : Learner (R * R) R := {|
   wrong := fun a '(x, y) => if Rlt_dec 0 (y * a * x) then false else true;
   update := fun a '(x, y) => a + y * x |}.
 
-(** For some distribution, with n = n′ = 1000 and δ_o = 0.05, there is a positive probability that the first update
-    brings the bound on the risk, R_S + output, below 0.02. *)
+(** For some distribution, with n = n′ = 1000 and δ_o = 0.05, there is a positive probability that the first
+    update brings the bound on the risk, R_S + output, below 0.02. *)
 Definition theorem_1_instance : Prop :=
   exists D : Distribution (R * R),
     0 < Pr (train_and_run line_perceptron 1000 1000 D 1 1 (5 / 100))

@@ -61,7 +61,7 @@ ENTRIES: tuple[Entry, ...] = (
         kind="extension",
         title="The pilot, and each run's probes and ranks, come from streams of their own",
         place="docs/proof.md, Part 4",
-        text="The coupling needs the uniform behind R to be independent of the row updated on, and the pilot must "
+        text="The proof needs the uniform behind R to be independent of the row updated on, and the pilot must "
         "be independent of both.",
         code=("microchoice.numerics.draws:Draws",),
     ),
