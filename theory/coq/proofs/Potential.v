@@ -16,7 +16,8 @@ Lemma abel_summation (E : Law nat) {HE : IsPartialLaw E} a φ N : 1 <= INR N * a
   E φ <= a * sum_below N (fun i => φ (S i)).
 Proof.
   intros HN late positive falls.
-  assert (cut : forall k, E (fun x => φ (min x k) - φ k) <= a * (sum_below k (fun i => φ (S i)) - INR k * φ k)).
+  assert (cut : forall k,
+    E (fun x => φ (min x k) - φ k) <= a * (sum_below k (fun i => φ (S i)) - INR k * φ k)).
   { induction k as [|k IH]; [apply part_at_most; [|intro; rewrite Nat.min_0_r]; simpl; lra|].
     rewrite (part_ext _ (fun x => φ (min x k) - φ k + (φ k - φ (S k)) * indicator (x <= k)%nat)).
     - rewrite part_add, part_mul, S_INR; cbn [sum_below].
@@ -181,7 +182,8 @@ Section Potential.
       Φ (train, test) more (S j) (update L c x) (w * q n n' r))) <= Φ (train, test) (S more) j c w.
   Proof.
     intros m P some Hw late.
-    eapply Rle_trans; [apply (abel_summation law (INR m / INR (errors (wrong L c) z))) with (N := length z)|].
+    eapply Rle_trans;
+      [apply (abel_summation law (INR m / INR (errors (wrong L c) z))) with (N := length z)|].
     - pose proof (parts_error_counts (wrong L c) _ _ _ P) as counts; fold m in counts.
       set (l := errors (wrong L c) z) in *.
       assert (1 <= INR m) by (apply (le_INR 1); lia).

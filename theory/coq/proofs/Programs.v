@@ -133,7 +133,8 @@ Lemma exact_survival_step m k i : (0 < m)%nat ->
 Proof.
   intro some; pose proof (lt_0_INR _ some).
   assert (size : forall d, 0 < INR (m + d)) by (intro; apply lt_0_INR; lia).
-  assert (share : forall j, exists u, 0 <= u <= / INR (m + k) /\ exact_survival m k j = u * INR (m + (k - j))).
+  assert (share : forall j,
+    exists u, 0 <= u <= / INR (m + k) /\ exact_survival m k j = u * INR (m + (k - j))).
   { induction j as [|j (u & range & IH)]; cbn [exact_survival].
     - exists (/ INR (m + k)); rewrite Nat.sub_0_r; pose proof (inv_pos (m + k)).
       split; [lra|field; apply Rgt_not_eq, size].

@@ -49,7 +49,8 @@ Proof.
 Qed.
 
 Lemma unrounded_meets (ranks : nat -> RankCondition) rank_draw :
-  (forall n' m b, (0 < m)%nat -> 0 <= b -> IsPartialLaw (rank_draw n' m b) /\ ranks n' m b (rank_draw n' m b)) ->
+  (forall n' m b, (0 < m)%nat -> 0 <= b ->
+     IsPartialLaw (rank_draw n' m b) /\ ranks n' m b (rank_draw n' m b)) ->
   is_met_by ranks rank_draw.
 Proof.
   intros H Z C L n n' δ_o Hn Hn' positive P.
@@ -177,7 +178,8 @@ Proof.
   intros Z C L n n' K max_steps δ_o z Hn Hn' [positive _] size.
   destruct (paper_theorem_instance_holds K Z C L n n' δ_o Hn Hn' positive) as (settings & safe & unclipped).
   apply (rounds_safely_weaken _ _ _ _ _ _ _ _ _ (geometric_is_late n')) in safe.
-  eapply Rle_trans; [|apply (rounded_given_z_holds _ _ _ _ _ _ _ _ _ max_steps z settings safe unclipped size)].
+  eapply Rle_trans;
+    [|apply (rounded_given_z_holds _ _ _ _ _ _ _ _ _ max_steps z settings safe unclipped size)].
   unfold Pr; cbn [draw certainly].
   apply (split_le_sized z n n'); [exact size|]; intros train test _ train_size _; cbn [fst snd].
   apply (procedure_le_program L n n' K δ_o Hn Hn' positive); intros run (it & inside & fails).
