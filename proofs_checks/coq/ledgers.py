@@ -16,7 +16,7 @@ PUBS = {"paper": "gat-wor", "exact": "hypergeometric", "untouched": "binomial", 
 LARGEST_COUNT = 100_000
 """Of rows, ghost rows, ranks and the like."""
 MOST_LINES = 1_001
-MOST_ERRORS = 2_000_000
+MOST_ERRORS = 500_000
 """Over all the lines whose tail is summed. Each error is one term."""
 
 

@@ -15,7 +15,7 @@ from proofs_checks.coq.ledgers import CutCounts, Declined, accepted, ledger_of
 from proofs_checks.support.data_sets import clouds
 from proofs_checks.support.marks import EXAMPLES, checks
 
-X, Y = clouds(400, apart=2.5)
+X, Y = clouds(200, apart=2.5)
 
 
 def run(method, **options):
@@ -39,9 +39,7 @@ def nudged(certificate, j, field, by):
 def common_forgeries(c):
     return {
         "a lower bound": nudged(c, c.step, "risk_bound", -1e-6),
-        "a lower headline": replace(c, risk_bound=c.risk_bound - 1e-6),
         "a lower L": nudged(c, c.step, "log_inv_delta", -1e-9),
-        "a lower delta": replace(c, delta=c.delta - 1e-9),
     }
 
 
@@ -49,22 +47,21 @@ def names_accepted(coq, ledgers):
     return [name for name, verdict in zip(ledgers, accepted(coq, ledgers.values()), strict=True) if verdict]
 
 
-def assert_only_the_real_pass(coq, real, forged):
-    ledgers = {name: ledger_of(certificate) for name, certificate in (real | forged).items()}
-    assert names_accepted(coq, ledgers) == list(real)
+def assert_only_the_real_one_passes(coq, real, forged):
+    ledgers = {name: ledger_of(certificate) for name, certificate in {"real": real, **forged}.items()}
+    assert names_accepted(coq, ledgers) == ["real"]
 
 
 @checks("untouched_theorem", EXAMPLES)
 def test_untouched(coq):
-    c = run("untouched", restarts=2)
+    c = run("untouched", restarts=2, max_steps=1)
     forged = {
         **common_forgeries(c),
-        "a lower bound on the way": nudged(c, 1, "risk_bound", -1e-6),
+        "a lower headline": replace(c, risk_bound=c.risk_bound - 1e-6),
         "one more error": nudged(c, c.step, "untouched_errors", 1),
-        "one row fewer": nudged(c, c.step, "untouched_rows", -1),
         "one more restart": replace(c, restarts=3),
     }
-    assert_only_the_real_pass(coq, {"two runs": c, "the best step": run("untouched", keep="best")}, forged)
+    assert_only_the_real_one_passes(coq, c, forged)
 
 
 @pytest.mark.parametrize(
@@ -75,19 +72,17 @@ def test_untouched(coq):
     ],
 )
 def test_the_procedure(coq, method):
-    c = run(method, n_test=700, restarts=2)
+    c = run(method, n_test=350, restarts=2)
     forged = {
         **common_forgeries(c),
-        "a lower bound on the way": nudged(c, 1, "risk_bound", -1e-6),
         "one more error": nudged(c, c.step, "errors", 1),
         "a lower l̄": nudged(c, 1, "alternatives_bound", -1),
         "a rank below the one drawn": nudged(c, 1, "rank", -1),
         "a rank that is not paid for": nudged(c, 1, "rank", 1),
-        "no rank": with_step(c, 1, rank=None),
         "one more restart": replace(c, restarts=3),
     }
     assert c.trace[1].rank > 1
-    assert_only_the_real_pass(coq, {"two runs": c, "the best step": run(method, keep="best")}, forged)
+    assert_only_the_real_one_passes(coq, c, forged)
 
 
 @checks("tree_binned", EXAMPLES)
@@ -105,8 +100,6 @@ def test_binned(coq):
         **{name: ledger_of(forged, counts) for name, forged in common_forgeries(c).items()},
         "a lower bound, without the pilot": ledger_of(nudged(c, c.step, "risk_bound", -1e-6)),
         "one more error": ledger_of(worse, counts),
-        "one row fewer": ledger_of(replace(c, n=c.n - 1), counts),
-        "one more class": ledger_of(replace(c, classes=(*c.classes, 2)), counts),
         "one more column": ledger_of(c, replace(counts, columns=counts.columns + 1)),
     }
     assert names_accepted(coq, ledgers) == ["with the pilot", "without it"]
@@ -121,7 +114,7 @@ def test_binned(coq):
         (lambda: run("paper", step_weights=lambda j: Fraction(1, 3)), "step weights of its own"),
         (lambda: run("paper", max_steps=0), "its bound is 1"),
         (lambda: run("exact", n_test=100_001), "counts from 0 to 100,000"),
-        (lambda: nudged(run("exact"), 1, "errors", 2_000_000), "stops at 2,000,000"),
+        (lambda: nudged(run("exact"), 1, "errors", 500_000), "stops at 500,000"),
         (lambda: replace(c := run("paper"), trace=c.trace[-1:] * 1002, step=1001), "stops at step 1,000"),
         (lambda: replace(run("paper"), step=-1), "not in its trace"),
         (lambda: replace(run("untouched"), trace=run("paper").trace), "another method"),

@@ -1,8 +1,8 @@
 (** What it means for the ledger of a real run to be right, and that the checker accepts no other.
 
     The counts are taken as given: it is `microchoice verify` that recounts them from the data.
-    [Q2R x] is the rational x as a real number. The instances of these statements are real runs, which the audit
-    puts through the checker. *)
+    [Q2R x] is the rational x as a real number. The instances of these statements are real runs, which the
+    audit puts through the checker. *)
 
 From Coq Require Import QArith.
 Require Export Extension_PUBs Extension_Procedure Extension_Trees Ledger_Checker.
