@@ -13,7 +13,7 @@ HEADINGS = {
     "hazard": "Hazards: gaps in the paper, and traps for an implementer",
     "extension": "Extensions, beyond the paper",
 }
-CAVEAT = 'Only "proved in Coq" or "symbolically" covers all cases. See docs/evidence.md.'
+CAVEAT = "Only proofs cover all cases; in Coq, with finite support. See docs/evidence.md."
 MORE = "-v lists every claim, -k ID runs one, and --audit-html FILE shows the formulas."
 FAILURES_ON_A_SCREEN = 6
 

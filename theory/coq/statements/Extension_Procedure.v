@@ -2,7 +2,8 @@
 
 Require Export S6_Procedure.
 
-(** A law of which some mass may be missing, such as a partial sum of a series. Every law is one. *)
+(** A law of which some mass may be missing, such as a partial sum of a series. Every law is one.
+    Its support is finite too, so a draw that is unbounded in the code is one only when it is cut off. *)
 Class IsPartialLaw {A} (E : Law A) : Prop := {
   part_le : forall f g, (forall a, f a <= g a) -> E f <= E g;
   part_add : forall f g, E (fun a => f a + g a) = E f + E g;

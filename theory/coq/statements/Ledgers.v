@@ -1,6 +1,8 @@
 (** What it means for the ledger of a real run to be right, and that the checker accepts no other.
 
-    The counts are taken as given: it is `microchoice verify` that recounts them from the data.
+    The counts, the uniforms U_j, n, n′, δ and the numbers of runs, classes and cuts are taken as given: it is
+    `microchoice verify` that checks them against the data. A ledger is one run, so these statements hold no
+    probability. They give, for that run, the inequalities that the methods' theorems assume of every run.
     [Q2R x] is the rational x as a real number. The instances of these statements are real runs, which the
     audit puts through the checker. *)
 
@@ -39,7 +41,7 @@ Definition binned_checker : Prop :=
 (** * `paper` and `exact`: every "≥" of the procedure in docs/proof.md, up to the iterate that is kept *)
 
 Section GhostLedger.
-  (** [drawn m l r U] says that T̄(r) ≤ U. *)
+  (** [drawn m l r U] says that T̄(r) ≤ U, where T̄(r) is the chance of a rank above r. *)
   Context (n n' : nat) (test : GapTest) (drawn : nat -> R -> nat -> R -> Prop).
 
   (** Steps 2 and 3. *)

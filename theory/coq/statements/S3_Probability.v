@@ -3,7 +3,13 @@
     How to read these files. [forall x, A -> B -> C] says "for every x, if A and B then C". [f x y] is f(x, y), and
     [fun x => e] is the function that takes x to e. [nat] is 0, 1, 2, …; [S n] is n + 1; and [INR n] is n as a real
     number. [x :: z] is the list that starts with x and goes on with z. A [Definition … : Prop] is a statement, and
-    the folder proofs/ proves each one. *)
+    the folder proofs/ proves each one.
+
+    [Fixpoint] is a definition by recursion, and [match … with] one by cases. A [Section] names arguments that all
+    its definitions share. [fun '(a, b) => e] takes a pair, and [%nat] marks arithmetic in whole numbers. [In x l]
+    says that x is in the list l, [seq a k] is a, …, a + k − 1, and [++] joins lists.
+
+    Beware that x/0, ln 0, the root of a negative number and, in [nat], 2 − 3 are all 0. *)
 
 From Coq Require Export Reals List.
 Export ListNotations.
@@ -26,7 +32,8 @@ Definition Law (A : Type) := (A -> R) -> R.
 
 Definition Pr {A} (law : Law A) (event : A -> Prop) : R := law (fun a => indicator (event a)).
 
-(** What makes such a function a law: it is monotone and linear, and has total mass 1. *)
+(** What makes such a function a law: it is monotone and linear, and has total mass 1. As every f
+    has an expectation, the support is finite. *)
 Class IsLaw {A} (E : Law A) : Prop := {
   mean_le : forall f g, (forall a, f a <= g a) -> E f <= E g;
   mean_add : forall f g, E (fun a => f a + g a) = E f + E g;

@@ -32,7 +32,8 @@ Section Lift.
   Definition is_part_of (train z : list Z) : Prop :=
     exists test, length train = n /\ length test = n' /\ Permutation z (train ++ test).
 
-  (** For each z, [G_z z] is a level-δ PUB for c_L when z is split at random. *)
+  (** For each z, [G_z z] is a level-δ PUB for c_L when z is split at random. Each part keeps the order of z,
+      where the paper permutes: a learner may shuffle with its own draws. *)
   Definition each_is_a_pub (G_z : list Z -> list Z -> Ω' -> R) (δ : R) : Prop :=
     forall z, length z = (n + n')%nat ->
       Pr (with_coins (random_split z n))

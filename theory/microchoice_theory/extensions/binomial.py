@@ -47,7 +47,7 @@ ENTRIES = (
         code=_CODE,
         kind="extension",
         source="Clopper and Pearson (1934)",
-        coq=("pub_binomial",),
+        coq=("pub_binomial", "rounding_keeps_level"),
     ),
 )
 

@@ -55,7 +55,7 @@ ENTRIES = (
         code=_CODE,
         kind="extension",
         source="Hoeffding (1963)",
-        coq=("pub_kl",),
+        coq=("pub_kl", "rounding_keeps_level"),
     ),
 )
 

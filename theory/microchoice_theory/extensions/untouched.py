@@ -118,6 +118,6 @@ ENTRIES: tuple[Entry, ...] = (
             "microchoice.bounds.untouched:untouched",
             "microchoice.models.perceptron.training:certify_perceptron",
         ),
-        coq=("untouched_theorem",),
+        coq=("untouched_theorem", "untouched_with_pilot"),
     ),
 )
