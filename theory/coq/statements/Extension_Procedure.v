@@ -212,8 +212,8 @@ Definition is_met_by (ranks : nat -> RankCondition) (rank_draw : nat -> nat -> R
     valid_settings n n' (G_WOR n n') t δ_o /\ rounds_safely L n n' (G_WOR n n') t δ_o (ranks n') P /\
     never_clips n' P.
 
-Definition paper_theorem_instance :
-  Prop := forall K, is_met_by geometric_ranks (fun n' => geometric_draw n' K).
+Definition paper_theorem_instance : Prop :=
+  forall K, is_met_by geometric_ranks (fun n' => geometric_draw n' K).
 Definition exact_theorem_instance : Prop := is_met_by exact_ranks exact_draw.
 Definition rounded_theorem_instance : Prop := is_met_by ranks_late_enough exact_draw.
 Definition rounded_given_z_instance : Prop := rounded_theorem_instance.
