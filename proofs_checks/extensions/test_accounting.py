@@ -132,6 +132,7 @@ def test_the_best_step_has_the_least_bound_then_the_fewest_errors_and_is_the_ear
             trace = [lines[merit] for merit in merits]
             assert output(trace, BEST).step == merits.index(min(merits))
             assert output(trace, LAST).step == size - 1
+            assert output(trace, BEST).kept == lines[min(merits)]
     with pytest.raises(InputError, match="keep"):
         require_keep("first")
 
@@ -146,3 +147,10 @@ def test_only_the_search_for_the_best_stops_at_a_final_line():
         lines = untouched_trace(counts, keep=LAST, **terms)
         assert [line.errors for line in lines] == [0, 1, 2, 3]
         assert untouched_trace(counts, keep=BEST, **terms) == lines[: (*rows, 0).index(0) + 1]
+
+
+@checks("free_choice", EXAMPLES)
+def test_the_last_iterate_is_reached_long_after_the_ledger_has_closed():
+    errors = [2, 1] * 150
+    trace = precedence_trace(errors, n=2, n_test=2, pub=get_pub("gat-wor"), delta=0.05, keep=LAST)
+    assert [(step.errors, step.risk_bound) for step in trace] == [(m, 1) for m in errors]
