@@ -11,7 +11,7 @@ from sympy import Rational
 
 from microchoice import InputError, get_pub
 from microchoice.bounds.ledger import Ledger, checked_weights
-from microchoice.bounds.lift import GhostSampling
+from microchoice.bounds.lift import GhostSampling, direct_sampling, ghost_sampling
 from microchoice.bounds.paths import output, require_keep
 from microchoice.bounds.procedure import PrecedenceStep
 from microchoice.bounds.ranks import geometric_rank
@@ -156,3 +156,13 @@ def test_only_a_weight_longer_than_any_float_is_rounded_and_then_down():
     given = [Fraction(1, 3), Fraction(1, 2**1074 - 1), Fraction(1, 2**1074 + 1), unit * Fraction(11, 3), unit]
     taken = checked_weights(given.__getitem__)
     assert [next(taken) for _ in given] == [*given[:2], 0, 3 * unit, unit]
+
+
+@checks("step_alternatives", EXAMPLES)
+def test_a_pub_serves_only_its_own_kind_of_sampling():
+    iid, without_replacement = get_pub("hoeffding"), get_pub("gat-wor")
+    assert direct_sampling(iid, 9).pub is iid
+    with pytest.raises(TypeError, match="gat-wor"):
+        direct_sampling(without_replacement, 9)
+    with pytest.raises(TypeError, match="hoeffding"):
+        ghost_sampling(iid, 9, 9)
