@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from microchoice.data.identifiers import similar_ids
 from microchoice.data.labels import encode_labels
 from microchoice.data.matrix import Indices
+from microchoice.data.spelling import similar_ids
 from microchoice.errors import InputError, warn_caller
 from microchoice.numerics.draws import Draws
 

@@ -7,11 +7,12 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from microchoice.data.groups import Groups, as_groups
-from microchoice.data.identifiers import id_codes, named_like_ids, respelled_ids
+from microchoice.data.identifiers import id_codes, named_like_ids
 from microchoice.data.matrix import Indices, dense_column, is_sparse
 from microchoice.data.readers.cells import Column
 from microchoice.data.readers.numerals import is_missing
 from microchoice.data.readers.sheet import Sheet
+from microchoice.data.spelling import respelled_ids
 from microchoice.data.table import Words
 from microchoice.errors import InputError, listing
 
