@@ -6,7 +6,7 @@ The public names are listed in ``__init__.pyi``. They load on first use, so that
 
 import lazy_loader
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 

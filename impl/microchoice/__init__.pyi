@@ -2,6 +2,7 @@ from . import framework as framework
 from .any_classifier import CertifiedClassifier as CertifiedClassifier
 from .battery.checks import check_pub as check_pub
 from .comparison import compare as compare
+from .doubts import DoubtError as DoubtError
 from .errors import DataWarning as DataWarning
 from .errors import InputError as InputError
 from .estimators import CertifiedPerceptron as CertifiedPerceptron

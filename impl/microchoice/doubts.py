@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 from microchoice.errors import InputError, listing
 
@@ -24,6 +25,8 @@ WORDS = (
 )
 """What may be assumed. `column_word` puts a column's name in the place of COLUMN."""
 _WORD = re.compile("|".join(word.replace("COLUMN", r"\w+") for word in WORDS))
+SETTLED: Any = object()
+"""As ``assume``, for a run on rows that its caller has examined already. Its certificate is not handed out."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,8 @@ class Assumptions:
     """What the user of one run is ready to assume, and which of that was needed."""
 
     def __init__(self, assume: object = ()) -> None:
-        words = [assume] if isinstance(assume, str) else () if assume is None else assume
+        self._is_settled = assume is SETTLED
+        words = [assume] if isinstance(assume, str) else () if assume is None or self._is_settled else assume
         for word in (words := list(words) if isinstance(words, Iterable) else [words]):
             if not (isinstance(word, str) and _WORD.fullmatch(word)):
                 raise InputError(
@@ -65,7 +69,7 @@ class Assumptions:
 
     def settle(self, doubts: Iterable[Doubt], *, seed: int | None = None) -> None:
         """Refuse the run for all the doubts that were not assumed away. Give the ``seed`` if it has drawn rows."""
-        doubts = list(doubts)
+        doubts = [] if self._is_settled else list(doubts)
         if left := [doubt for doubt in doubts if doubt.what not in self._words]:
             raise _refusal(left, seed)
         self.made = tuple(dict.fromkeys([*self.made, *(Assumed(each.what, each.clause) for each in doubts)]))

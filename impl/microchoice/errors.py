@@ -21,7 +21,7 @@ class MismatchError(InputError):
 
 
 class DataWarning(UserWarning):
-    """The bound may not hold for this data: it has an ID, a time stamp, many duplicates or an unseen level."""
+    """New rows have a level that training never saw, or a class has no row to learn it from."""
 
 
 def warn_caller(messages: Iterable[str]) -> None:
@@ -61,7 +61,9 @@ def require_integer(name: str, value: object, low: int, high: float = math.inf) 
 def require_delta(value: object) -> float:
     """Return the failure probability δ as a float, if it lies in (0, 1)."""
     if not isinstance(value, numbers.Real) or not (0 < value < 1 and 0 < float(value) < 1):  # type: ignore[operator]
-        raise InputError(f"delta must lie strictly between 0 and 1, not {value!r}")
+        raise InputError(
+            f"delta must lie strictly between 0 and 1, not {value!r}; for 95% confidence, give 0.05"
+        )
     return float(value)
 
 

@@ -10,11 +10,12 @@ from microchoice.certificate.format_2 import reading_fault
 from microchoice.data.groups import Grouping
 from microchoice.data.labels import Label, two_sides
 from microchoice.data.table import Columns
+from microchoice.doubts import Assumed
 from microchoice.errors import InputError, listing
 from microchoice.limits import MAX_SAMPLE
 from microchoice.methods import get_method, methods_of
 from microchoice.pubs.registry import BUILT_IN
-from microchoice.report.text import TextTable, percent
+from microchoice.report.text import TextTable, count_of, percent
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -45,6 +46,8 @@ class Fields(ABC):
     checksum: str
     step: int
     trace: tuple[Step, ...]
+    assumed: tuple[Assumed, ...] | None = None
+    """None if it was issued by a release that did not refuse doubtful data."""
     # Formats 1 and 2 lack the rest.
     groups: Grouping | None = None
     class_counts: tuple[ClassCount, ...] | None = None
@@ -127,6 +130,11 @@ class Fields(ABC):
     @abstractmethod
     def _model_facts(self) -> list[tuple[str, str]]:
         """What the summary says of the classifier that was kept."""
+
+    def _data_held(self) -> list[str]:
+        """What a reader could learn of single rows from the classifier."""
+        values = sum(level is not None for levels in self.columns.levels.values() for level in levels)
+        return [f"{count_of(values, 'value')} of text columns"] if values else []
 
     def _model_lines(self) -> list[str]:
         """The classifier written out, if it can be read."""

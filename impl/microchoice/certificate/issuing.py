@@ -11,7 +11,8 @@ from microchoice.certificate.base import Certificate
 from microchoice.certificate.storage import FORMAT_VERSION, PROCEDURE_VERSION, checksum
 from microchoice.data.dataset import Dataset, fingerprint
 from microchoice.data.labels import Label, near_identical
-from microchoice.data.suspicions import warn_of_doubts
+from microchoice.data.table import Columns
+from microchoice.doubts import Assumed
 from microchoice.errors import listing
 from microchoice.pubs.base import Pub
 from microchoice.pubs.registry import is_built_in
@@ -36,10 +37,12 @@ def with_checksum(certificate: _Kind) -> _Kind:
 def common_fields(
     data: Dataset,
     *,
+    columns: Columns,
     positive: Label | None,
     pub: Pub,
     risk_bound: float,
     assumptions: Sequence[str],
+    assumed: tuple[Assumed, ...],
     warnings: Sequence[str],
 ) -> dict[str, Any]:
     """Keyword arguments for any kind of certificate, given the model's own assumptions and the data's warnings."""
@@ -55,12 +58,17 @@ def common_fields(
         "majority_errors": majority_errors,
         "rows": whole.rows,
         "groups": data.groups.recorded() if data.groups else None,
-        "assumptions": (independent, *assumptions),
+        "assumptions": (
+            independent,
+            *assumptions,
+            *(f"{x.clause[0].upper()}{x.clause[1:]}." for x in assumed),
+        ),
+        "assumed": assumed,
         "warnings": (*warnings, *bound_warnings(risk_bound, majority_errors / whole.rows)),
         "fingerprint": fingerprint(whole.features, whole.codes),
         "classes": data.classes,
         "positive": positive,
-        "columns": data.columns,
+        "columns": columns,
         "checksum": "",
     }
 
@@ -78,17 +86,11 @@ def class_fields(
     return {"class_counts": tuple(counts), "class_log_inv_delta": L, "class_bounds": bounds}
 
 
-def data_warnings(data: Dataset) -> list[str]:
-    """What is odd about the data. Those that may void the bound are also raised, as a `DataWarning`."""
-    return [*warn_of_doubts(data), *label_warnings(data)]
-
-
 def label_warnings(data: Dataset) -> list[str]:
-    """Of classes, and of groups, whose names may be one."""
-    warnings = list(data.groups.warnings if data.groups else ())
+    """To keep two classes apart can only add errors, so this is no doubt about the bound."""
     if alike := near_identical(data.classes):
-        warnings.append(f"The labels {listing(alike)} are nearly identical, but count as different classes.")
-    return warnings
+        return [f"The labels {listing(alike)} are nearly identical, but count as different classes."]
+    return []
 
 
 def bound_warnings(risk_bound: float, majority_error: float) -> list[str]:

@@ -8,15 +8,15 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from microchoice.certificate import format_1, format_2, format_3
+from microchoice.certificate import format_1, format_2, format_3, format_4
 from microchoice.certificate.records import picked
 from microchoice.errors import InputError, listing
 from microchoice.limits import MAX_CERTIFICATE_BYTES
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 PROCEDURE_VERSION = 1  # Changes with the draws, the pilot or the tie rule.
 
-_CODECS = {1: format_1, 2: format_2, 3: format_3}
+_CODECS = {1: format_1, 2: format_2, 3: format_3, 4: format_4}
 _EXACTLY = ConfigDict(extra="forbid", allow_inf_nan=False)
 _NEWEST = {"format_version": FORMAT_VERSION, "procedure_version": PROCEDURE_VERSION}
 

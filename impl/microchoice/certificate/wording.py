@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from microchoice.bounds.classes import ClassCount
 from microchoice.bounds.ledger import ChoiceStep
 from microchoice.certificate.fields import Fields
+from microchoice.doubts import Assumed
 from microchoice.methods import get_method
 from microchoice.report.steps import classes_table, steps_table
 from microchoice.report.text import (
@@ -47,8 +48,14 @@ def guarantee(c: Fields) -> str:
     return (
         f"With {confidence(c.delta)} confidence the true error rate{where} is at most "
         f"{percent_up(c.risk_bound)}{classes}, if the {units} are independent draws from one distribution, "
-        f"{c._condition()}."
+        f"{c._condition()}{assuming(c.assumed)}."
     )
+
+
+def assuming(assumed: Sequence[Assumed] | None) -> str:
+    """How a guarantee's sentence goes on, if its maker overrode a refusal."""
+    clauses = " and that ".join(f"{each.clause} (--assume {each.what})" for each in assumed or ())
+    return printable(f"; and assuming that {clauses}") if clauses else ""
 
 
 def weakness(c: Fields) -> str | None:
@@ -72,6 +79,7 @@ def facts(c: Fields) -> list[tuple[str, str]]:
         ("Majority class", f"{majority} error, by always naming the commonest class"),
         ("Method", f"{c.method}{beyond}, with the PUB {printable(c.pub)}{outside}"),
         *([] if c.seed is None else [("Seed", str(c.seed))]),
+        *([("Data it holds", "; ".join(held))] if (held := c._data_held()) else []),
     ]
 
 

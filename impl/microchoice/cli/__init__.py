@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so that ``--help`` answers at once."""
 
 import sys
+from collections import Counter
 from typing import Annotated, Any
 
 import typer
@@ -14,10 +15,11 @@ from microchoice.errors import InputError, no_data_warnings
 
 
 class _Command(TyperCommand):
-    """It says where an option of another command belongs."""
+    """It refuses a flag that is given twice, and says where an option of another command belongs."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         try:
+            self._refuse_repeats(ctx, args)
             return super().parse_args(ctx, args)
         except Exception as error:  # typer does not export its errors of usage.
             flag, commands = getattr(error, "option_name", None), ctx.parent.command.commands
@@ -25,6 +27,18 @@ class _Command(TyperCommand):
             if not owners or self.name in owners:
                 raise
             raise InputError(f"{flag} is an option of {' and '.join(owners)}, not of {self.name}") from error
+
+    def _refuse_repeats(self, ctx: Any, args: list[str]) -> None:
+        """The parser would keep the last value, in silence."""
+        for flag, times in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
+            if times == 1 or flag.multiple:
+                continue
+            if not getattr(flag, "is_flag", False):
+                raise InputError(f"{flag.opts[0]} takes one value, but is given {times} times; keep one")
+            if set(flag.opts) & set(args) and set(flag.secondary_opts) & set(args):
+                raise InputError(
+                    f"{flag.opts[0]} and {flag.secondary_opts[0]} contradict each other; keep one"
+                )
 
 
 app = typer.Typer(

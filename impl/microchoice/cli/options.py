@@ -86,6 +86,10 @@ class Training:
         int, Option(help="Keep the best of this many runs. Each gets its share of delta.")
     ] = Default.restarts
     seed: Annotated[int | None, Option(metavar="S", help="Replay a run. [default: a fresh seed]")] = None
+    assume: Annotated[
+        list[str] | None,
+        Option(metavar="WHAT", help="Go on after a refusal, with the word that it printed. May be repeated."),
+    ] = None
 
     def read(self) -> "Loaded":
         from microchoice.data.readers.read import read_training

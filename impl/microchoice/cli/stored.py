@@ -101,7 +101,6 @@ def verify(
 
     The values of a PUB that is not built in are held to the exact tail, without running its code.
     """
-    from microchoice.data.readers.predictions import Predicted
     from microchoice.data.readers.selection import Roles
     from microchoice.data.readers.sheet import Hints
     from microchoice.verification.checks import verify as check
@@ -118,14 +117,13 @@ def verify(
         raise typer.Exit(1) from error
     with working():
         result = check(stored, X, loaded.labels, pub=pub, groups=loaded.groups)
-    verdict = _verdict(stored, result.mismatch, result.cannot_know, ran_pub=pub is not None)
+    verdict = _verdict(stored, result.mismatch, result.cannot_know, result.doubts, ran_pub=pub is not None)
     if not result and label is None and stored.columns.origin is None:
         verdict.append(
             "It does not say which column holds the labels. If the wrong one was read, pass --label."
         )
     output.show([*what_was_read(loaded), "", *verdict])
-    of_the_file = loaded.warnings if isinstance(loaded, Predicted) else ()
-    warn(*(f"warning: {warning}" for warning in dict.fromkeys([*result.warnings, *of_the_file])))
+    warn(*(f"warning: {warning}" for warning in result.warnings if warning not in result.doubts))
     raise typer.Exit(0 if result else 1)
 
 
@@ -190,12 +188,13 @@ def _read_certified(
     """The data, and the part of it that `verify` takes as X."""
     from microchoice.data.readers.predictions import read_certified_predictions
     from microchoice.data.readers.read import read_for_classifier
+    from microchoice.models.fixed.predictions import predicted_rows
 
     columns, classes = certificate.columns, certificate.classes
     group = certificate.groups.column if certificate.groups else None
     if certificate.model == "fixed":
         predicted = read_certified_predictions(data, flags, hints, columns, classes, group)
-        return predicted, predicted.predicted
+        return predicted, replace(predicted_rows(predicted.labels, predicted.predicted)[0], ids=predicted.ids)
     loaded = read_for_classifier(
         data, replace(hints, expected=columns), classes=classes, flags=flags, group=group
     )
@@ -228,6 +227,7 @@ def _verdict(
     certificate: "Certificate",
     mismatch: str | None,
     cannot_know: Sequence[str] = (),
+    doubts: Sequence[str] = (),
     *,
     ran_pub: bool = False,
 ) -> list[str]:
@@ -241,6 +241,7 @@ def _verdict(
     return [
         "Verified: this is the certified data, the errors recount, and the theory bears out the bound.",
         certificate._guarantee(),
+        *(printable(f"But the bound may be void. {doubt}") for doubt in doubts),
         issued,
         *([] if certificate.pub_built_in else [f"That PUB's values were held to the exact tail{code}"]),
         "",

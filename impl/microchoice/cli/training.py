@@ -51,7 +51,7 @@ def certify(
     It trains a perceptron or a tree on DATA. With --predictions it bounds any model instead, from what that
     predicted for rows that played no part in making or choosing it.
     """
-    from microchoice.report.writing import require_writable, write_atomically
+    from microchoice.report.writing import require_writable, would_replace, write_atomically
 
     for flag, limit in (("--max-risk", max_risk), ("--max-class-risk", max_class_risk)):
         if limit is not None and not 0 <= limit <= 1:
@@ -62,6 +62,8 @@ def certify(
         from microchoice.report import plots
 
         plots.require_plot_file(plot, inputs=(*training.inputs(), out))
+    if (max_risk, max_class_risk) != (None, None) and (predictions is None or training.group is not None):
+        _require_seed(training.seed)
     per_class = per_class or max_class_risk is not None
     loaded: Loaded | Predicted
     with working():
@@ -71,8 +73,10 @@ def certify(
             _refuse_training_flags(context)
             loaded, certificate = _predicted(training, predictions, per_class)
 
+    excesses = _excesses(certificate, max_risk, max_class_risk)
+    spared = [file for file in (out, plot) if excesses and file is not None and would_replace(file)]
     try:  # Each output is attempted even if the other fails: an unseeded run cannot be had again.
-        if out is not None:
+        if out is not None and out not in spared:
             write_atomically(out, certificate.to_json().encode())
     finally:
         if json:
@@ -81,11 +85,21 @@ def certify(
         else:
             show([*what_was_read(loaded), *certificate._description()])
         warn(*(f"warning: {warning}" for warning in certificate.warnings))
-    if plot is not None:
+    if plot is not None and plot not in spared:
         certificate.plot(plot)
-    if excesses := _excesses(certificate, max_risk, max_class_risk):
-        warn(*excesses)
+    if excesses:
+        warn(*excesses, *(f"The gate failed, so {file} is left as it was." for file in spared))
         raise typer.Exit(1)
+
+
+def _require_seed(seed: int | None) -> None:
+    from microchoice.numerics.draws import resolve_seed
+
+    if seed is None:
+        raise InputError(
+            "this run draws at random, so a gate needs a fixed seed, or every rerun would be a new chance to pass. "
+            f"Write down --seed {resolve_seed(None)} (a fresh one), and keep it whatever the result"
+        )
 
 
 def _trained(training: Training, per_class: bool) -> tuple["Loaded", "Certificate"]:
@@ -114,15 +128,14 @@ def _refuse_training_flags(context: typer.Context) -> None:
 
 def _predicted(training: Training, column: str, per_class: bool) -> tuple["Predicted", "Certificate"]:
     """The certificate that Python would give, with what only the file can tell."""
-    from microchoice.certificate.issuing import with_checksum
-    from microchoice.models.fixed.predictions import certify_predictions
+    from microchoice.models.fixed.predictions import certify_predicted, predicted_rows
 
     loaded = training.read_predictions(column)
-    certificate = certify_predictions(
-        loaded.labels, loaded.predicted, training.delta, training.pub, per_class, loaded.groups, training.seed
+    rows, strangers = predicted_rows(loaded.labels, loaded.predicted)
+    options = (training.delta, training.pub, per_class, loaded.groups, training.seed, training.assume or ())
+    return loaded, certify_predicted(
+        replace(rows, columns=loaded.columns, ids=loaded.ids), strangers, *options
     )
-    warnings = (*loaded.warnings, *certificate.warnings)
-    return loaded, with_checksum(replace(certificate, columns=loaded.columns, warnings=warnings))
 
 
 def _excesses(certificate: "Certificate", max_risk: float | None, max_class_risk: float | None) -> list[str]:

@@ -1,5 +1,6 @@
 """Our bounds beside holdouts, an ordinary model and the rivals. No certificate depends on any of this."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from microchoice.bounds.ledger import StepWeights
@@ -32,6 +33,7 @@ def compare(
     step_weights: StepWeights | None = None,
     per_class: bool = Default.per_class,
     groups: Any = None,
+    assume: str | Sequence[str] = (),
 ) -> Comparison:
     """Bound one model by each of our methods, by a holdout, and by the rivals of docs/rivals.md.
 
@@ -45,6 +47,7 @@ def compare(
     pub, n_test : these go to the methods that can take them, and to Gat (2001).
     per_class : refused if true, since most of these methods bound only the overall rate.
     groups : array of shape (rows,), if rows come in groups. One row of each group is counted.
+    assume : the words, printed by a refusal, with which to go on all the same.
 
     Returns
     -------
@@ -70,5 +73,7 @@ def compare(
         )
     shared = {"delta": delta, "method": method, "pub": pub, "max_steps": max_steps, "n_test": n_test}
     own = {"keep": keep, "bias": bias, "scale": scale, "restarts": restarts, "step_weights": step_weights}
-    options = model_options(model, positive=positive, seed=seed, groups=groups, **shared, **own)
+    options = model_options(
+        model, positive=positive, seed=seed, groups=groups, assume=assume, **shared, **own
+    )
     return compare_tree(X, y, **options) if model == "tree" else compare_perceptron(X, y, **options)

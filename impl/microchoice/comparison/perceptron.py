@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from microchoice.bounds.paths import Keep
-from microchoice.certificate.issuing import data_warnings
+from microchoice.certificate.issuing import label_warnings
 from microchoice.comparison.entries import Tested, holdout_entry
 from microchoice.comparison.ordinary import ordinary_entry
 from microchoice.comparison.paths import SharedPaths, count_path
@@ -13,6 +13,8 @@ from microchoice.comparison.result import Comparison, methods_shown
 from microchoice.data.dataset import Dataset, as_dataset
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Indices
+from microchoice.data.suspicions import rows_to_certify
+from microchoice.doubts import Assumptions, delta_doubts
 from microchoice.models.perceptron.counting import SignedRows
 from microchoice.models.perceptron.mistakes import Iterates
 from microchoice.models.perceptron.path import PerceptronPath
@@ -31,6 +33,7 @@ def compare_perceptron(
     pub: PubLike | None = None,
     positive: Label | None = None,
     groups: Any = None,
+    assume: str | Sequence[str] = (),
     **options: Any,
 ) -> Comparison:
     """Bound one perceptron path in every way. The options are those of `certify_perceptron`.
@@ -43,7 +46,8 @@ def compare_perceptron(
     given = None if pub is None else get_pub(pub)
     ours = methods_shown("perceptron", method, given)
     for_gat = given if isinstance(given, WithoutReplacementPub) else GatWithoutReplacement()
-    data = as_dataset(X, y).one_row_a_group(groups, Draws(seed))
+    (assumptions := Assumptions(assume)).settle(delta_doubts(delta))
+    data = rows_to_certify(as_dataset(X, y), groups, seed, assumptions)
     positive = data.positive_class(positive)
 
     every_draws = settings.every_draws()
@@ -79,7 +83,8 @@ def compare_perceptron(
         settings={**settings.recorded(), "n_test": shared.n_test},
         entries=entries,
         ordinary=ordinary_entry(data, positive, delta=delta, seed=seed),
-        warnings=tuple(data_warnings(data)),
+        warnings=tuple(label_warnings(data)),
+        assumed=assumptions.made,
         notes=(
             f"All but the holdouts share {paths} on {shared.n:,} rows; each keeps its {keep} step.",
             "The first holdout trains the same simple perceptron on 80% of the rows: it compares bounds, not models.",

@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
+from microchoice.certificate.wording import assuming
 from microchoice.comparison.entries import Entry
 from microchoice.data.groups import Grouping
 from microchoice.data.labels import Label
+from microchoice.doubts import Assumed
 from microchoice.methods import Method, get_method, methods_of
 from microchoice.pubs.base import Pub
 from microchoice.report.text import (
@@ -57,6 +59,7 @@ class Comparison:
     ordinary: Entry
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    assumed: tuple[Assumed, ...] = ()
 
     def __getitem__(self, name: str) -> Entry:
         return {entry.name: entry for entry in self._shown}[name]
@@ -131,7 +134,7 @@ def comparison_text(comparison: Comparison) -> list[str]:
         the_classes(c.label, c.classes, c.positive),
         "",
         f"Bounds on the true error rate{where} with {confidence(c.delta)} confidence, "
-        f"if the {units} are independent draws from one distribution, with the classes and columns taken as fixed:",
+        f"if the {units} are independent draws from one distribution, with the classes and columns taken as fixed{assuming(c.assumed)}:",
         "",
         *aligned([_HEADER, *map(_cells, c._shown), majority], right=_RIGHT_ALIGNED),
         "",

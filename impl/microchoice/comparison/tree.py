@@ -1,10 +1,11 @@
 """Our bounds for a decision tree beside a holdout."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from microchoice.certificate.issuing import data_warnings
+from microchoice.certificate.issuing import label_warnings
 from microchoice.comparison.entries import Entry, Tested, holdout_entry
 from microchoice.comparison.ordinary import ordinary_entry
 from microchoice.comparison.result import Comparison, methods_shown
@@ -12,7 +13,7 @@ from microchoice.data.arrays import as_table
 from microchoice.data.dataset import Dataset, as_dataset
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Indices
-from microchoice.errors import no_data_warnings
+from microchoice.doubts import SETTLED
 from microchoice.methods import Default
 from microchoice.models.tree.growing import grow
 from microchoice.models.tree.training import certify_tree
@@ -33,6 +34,7 @@ def compare_tree(
     positive: Label | None = None,
     seed: int | None = None,
     groups: Any = None,
+    assume: str | Sequence[str] = (),
 ) -> Comparison:
     """Certify a tree by each method. The options are those of `certify_tree`.
 
@@ -41,27 +43,26 @@ def compare_tree(
     table, seed = as_table(X), resolve_seed(seed)
     methods = methods_shown("tree", method, None if pub is None else get_pub(pub))
     shared: dict[str, Any] = {"delta": delta, "max_steps": max_steps, "seed": seed}
-    with no_data_warnings():  # The comparison raises them, once.
-        certificates = [
-            certify_tree(
-                table,
-                y,
-                method=one.name,
-                pub=its_pub,
-                n_test=n_test if one.has_ghost else None,
-                positive=positive,
-                groups=groups,
-                **shared,
-            )
-            for one, its_pub in methods
-        ]
+    certificates = [
+        certify_tree(
+            table,
+            y,
+            method=one.name,
+            pub=its_pub,
+            n_test=n_test if one.has_ghost else None,
+            positive=positive,
+            groups=groups,
+            assume=assume,
+            **shared,
+        )
+        for one, its_pub in methods
+    ]
     first, data = certificates[0], as_dataset(table, y).one_row_a_group(groups, Draws(seed))
 
     def train_and_test(training: Dataset, held: Indices) -> Tested:
         outcomes, splits = training.outcomes(first.positive), 0
         if len(np.unique(outcomes)) > 1:
-            with no_data_warnings():
-                sized = certify_tree(training.features, outcomes, method=first.method, **shared)
+            sized = certify_tree(training.features, outcomes, method=first.method, assume=SETTLED, **shared)
             splits = sized.trace[sized.step].splits
         tree = next(grow(training.features, outcomes, max_splits=splits, seed=seed))
         counts = tree.class_counts(
@@ -99,7 +100,8 @@ def compare_tree(
         settings={"max_steps": max_steps, "n_test": certificates[-1].n_test},
         entries=(*ours, holdout_entry(data, train_and_test, of="capped tree", delta=first.delta, seed=seed)),
         ordinary=ordinary_entry(data, first.positive, delta=first.delta, seed=seed),
-        warnings=tuple(data_warnings(data)),
+        warnings=tuple(label_warnings(data)),
+        assumed=first.assumed or (),
         notes=(
             "Each row but the ordinary model's has its own tree, and a step is a split.",
             f"The first holdout grows its tree on 80% of the rows, capped at the size that {first.method} keeps "

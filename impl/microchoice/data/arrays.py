@@ -3,12 +3,14 @@
 import numbers
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import scipy.sparse
 
 from microchoice.data.cells import REAL_KINDS, Cells, Coded, as_frame, cells_of, coded, is_missing
+from microchoice.data.identifiers import index_ids
 from microchoice.data.levels import as_words
 from microchoice.data.matrix import Floats, Matrix, is_sparse
 from microchoice.data.table import Columns, Reading, Table
@@ -26,7 +28,7 @@ def as_table(X: Any, expected: Columns | None = None) -> Table:
         _check_shape(X.shape)
         return _numeric_table(_canonical_sparse(X))
     if hasattr(X, "columns") and hasattr(X, "iloc"):
-        return _from_pandas(X, expected)
+        return replace(_from_pandas(X, expected), left_out_ids=index_ids(X))
     if (frame := as_frame(X)) is not None:
         _check_shape(frame.shape)
         return _from_frame(frame, True, expected)

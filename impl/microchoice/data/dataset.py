@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from microchoice.data.arrays import as_table
 from microchoice.data.encoding import describe, encode, require_usable
 from microchoice.data.groups import Groups, as_groups
-from microchoice.data.identifiers import id_columns
+from microchoice.data.identifiers import id_columns, index_ids
 from microchoice.data.labels import Label, among_classes, encode_labels, find_class
 from microchoice.data.levels import unseen_levels
 from microchoice.data.matrix import Indices, Mask, Matrix, is_sparse, stored_values
-from microchoice.data.table import Columns, Origin, Table
+from microchoice.data.table import Columns, Ids, Origin, Table
 from microchoice.errors import InputError, listing, warn_caller
 from microchoice.numerics.draws import Draws
 from microchoice.numerics.threads import ordered_map
@@ -26,7 +26,7 @@ class Dataset:
     """Encoded features, and each row's class as a place in ``classes``.
 
     If these rows were drawn from more, ``drawn_from`` has them all, and ``groups`` any groups that those came in.
-    The `whole` has the ``ids``, which number the values of each column that is named like an ID.
+    The `whole` has the ``ids``: the columns that are named like an ID, whether or not they are features.
     """
 
     features: Matrix
@@ -35,7 +35,7 @@ class Dataset:
     classes: tuple[Label, ...]
     drawn_from: "Dataset | None" = None
     groups: Groups | None = None
-    ids: dict[str, Indices] = field(default_factory=dict)
+    ids: dict[str, Ids] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:
@@ -100,7 +100,7 @@ def as_dataset(
         labels = _the_labels(table.origin)
         raise InputError(f"{labels} have only one class, {classes[0]!r}; a classifier needs at least two")
     columns = columns or describe(table)
-    return Dataset(_encoded(table, columns), columns, codes, classes, ids=id_columns(table))
+    return Dataset(_encoded(table, columns), columns, codes, classes, ids=index_ids(y) | id_columns(table))
 
 
 def as_features(X: Any, columns: Columns) -> Matrix:

@@ -4,6 +4,7 @@ Levels come from all rows. That is free: see "One-hot levels" in docs/extensions
 """
 
 import itertools
+import unicodedata
 from collections import Counter
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ import numpy as np
 import scipy.sparse
 
 from microchoice.data.arrays import is_storable
-from microchoice.data.matrix import Matrix, is_sparse, row_chunks, stored_values
+from microchoice.data.matrix import Indices, Matrix, is_sparse, row_chunks, stored_values
 from microchoice.data.table import Columns, SparseWords, Table
 from microchoice.errors import InputError, MismatchError, listing
 from microchoice.limits import MAX_COLUMNS, MAX_FEATURE, MAX_LEVELS
@@ -30,7 +31,7 @@ def describe(table: Table) -> Columns:
                 f"text column {name!r} has {len(found):,} different values, and the limit is {MAX_LEVELS:,}; "
                 "if it is an ID or free text, drop it, or give an ID that repeats to --group"
             )
-        levels[name] = (*sorted(word for word in found if word is not None), *found & {None})
+        levels[name] = _in_order(found)
     reading = replace(table.reading, uncoded=_uncoded(table))
     columns = Columns(table.names, levels, table.named, table.origin, reading)
     require_width(columns.width)
@@ -39,6 +40,60 @@ def describe(table: Table) -> Columns:
         if text and not is_storable(text):
             raise InputError(f"the name or value {text!r} is not valid Unicode")
     return columns
+
+
+def _in_order(levels: set[str | None]) -> tuple[str | None, ...]:
+    return (*sorted(word for word in levels if word is not None), *levels & {None})
+
+
+def only_used_levels(columns: Columns, used: Indices) -> Columns:
+    """The columns without the levels that a classifier does not use, if it uses the encoded columns ``used``.
+
+    A certificate is handed over, and levels may be names or addresses. The classifier stays the same, since a
+    value that is no level sets none of the 0/1 columns that it reads.
+    """
+    if not columns.levels:
+        return columns
+    encoded, read = columns.encoded(), {(name, columns.uncoded[name]) for name in columns.uncoded}
+    in_use = {(name, columns.levels[name][i]) for name, i in map(encoded.__getitem__, used) if i is not None}
+    missing = columns.reading.missing if columns.reading else ()
+
+    def is_needed(name: str, level: str | None) -> bool:
+        """A level also counts as used if, unlisted, it would be read as a missing cell or as one that is used."""
+        bare = level and unicodedata.normalize("NFC", level.strip())
+        is_mark = bare is not None and bare.lower() in missing
+        return is_mark or (name, level) in read or not in_use.isdisjoint([(name, level), (name, bare)])
+
+    levels = {name: tuple(x for x in every if is_needed(name, x)) for name, every in columns.levels.items()}
+    unused = {name: len(columns.levels[name]) - len(kept) for name, kept in levels.items()}
+    return replace(columns, levels=levels, unused_levels={name: n for name, n in unused.items() if n})
+
+
+def with_all_levels(table: Table, columns: Columns) -> Columns:
+    """Undo `only_used_levels`, given the training data."""
+    levels = dict(columns.levels)
+    for own, name in zip(_matching_names(table, columns), columns.names, strict=True) if levels else ():
+        if name in columns.unused_levels and own in table.words:
+            found = set(table.words[own].distinct)
+            if (
+                not found.issuperset(levels[name])
+                or len(found) != len(levels[name]) + columns.unused_levels[name]
+            ):
+                raise MismatchError(f"the values of column {name!r} are not the certificate's levels")
+            levels[name] = _in_order(found)
+    return replace(columns, levels=levels, unused_levels={})
+
+
+def places_among(some: Columns, every: Columns) -> Indices:
+    """Where each encoded column of ``some`` stands among those of ``every``, which may have more levels."""
+    if some.levels == every.levels:
+        return np.arange(every.width)
+
+    def named(columns: Columns) -> list[tuple[str, str | None]]:
+        return [(name, None if i is None else columns.levels[name][i]) for name, i in columns.encoded()]
+
+    place = {column: i for i, column in enumerate(named(every))}
+    return np.array([place[column] for column in named(some)], dtype=np.int64)
 
 
 def _uncoded(table: Table) -> dict[str, str]:
@@ -91,7 +146,7 @@ def encode(table: Table, columns: Columns) -> Matrix:
     place = {name: i for i, name in enumerate(name for name in table.names if name not in table.words)}
     sources, targets, ones, width = [], [], [], 0
     for own, name in zip(names, columns.names, strict=True):
-        if levels := columns.levels.get(name):
+        if (levels := columns.levels.get(name)) is not None:
             coded = {level: i for i, level in enumerate(levels, start=width)}
             if name in columns.uncoded:
                 coded.pop(columns.uncoded[name], None)

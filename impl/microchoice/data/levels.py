@@ -26,14 +26,22 @@ def as_words(cells: Coded, name: str, expected: Columns | None) -> Words:
 
 
 def unseen_levels(table: Table, columns: Columns) -> list[str]:
-    """A note for each text column with values that training never saw. The table must fit the columns."""
+    """A note for each text column with values that training never saw. The table must fit the columns.
+
+    Where a certificate leaves out unused levels, that shows only if there are more other values than it left out,
+    or if one is a level in another case or with padding.
+    """
     notes = []
     own_names = columns.names if table.named and columns.named else table.names
     for own, name in zip(own_names, columns.names, strict=True) if columns.levels else ():
         if name not in columns.levels:
             continue
         words, known = table.words[own], set(columns.levels[name])
-        if unseen := [place for place, word in enumerate(words.distinct) if word not in known]:
+        unseen = [place for place, word in enumerate(words.distinct) if word not in known]
+        if len(unseen) <= columns.unused_levels.get(name, 0):
+            alike = {word.strip().casefold() for word in known if word}
+            unseen = [place for place in unseen if (words.distinct[place] or "").strip().casefold() in alike]
+        if unseen:
             rows = count_of(int(np.isin(words.codes, unseen).sum()), "row")
             shown = sorted("(missing)" if (word := words.distinct[i]) is None else word for i in unseen)
             notes.append(f"Column {name!r} matches no known level in {rows}: {listing(shown)}.")

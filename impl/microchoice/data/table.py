@@ -108,12 +108,21 @@ class Origin:
 
 
 @dataclass(frozen=True)
+class Ids:
+    """A column that is named like an ID: a number for each row's value, or −1 if it has none."""
+
+    codes: Indices
+    of_people: bool
+    """Whether it names people or the like, and so cannot be the code of a category."""
+
+
+@dataclass(frozen=True)
 class Table:
     """Feature columns before encoding. NaN and None stand for missing cells.
 
     ``numbers`` holds, in order, the columns of ``names`` that are not in ``words``. Where ``named`` is False
-    the names are made up, and columns are matched by position. ``left_out_ids`` numbers the values of the file's
-    columns that are named like an ID and are no features.
+    the names are made up, and columns are matched by position. ``left_out_ids`` has the columns that are named like
+    an ID and are no features.
     """
 
     names: tuple[str, ...]
@@ -122,7 +131,7 @@ class Table:
     named: bool = True
     origin: Origin | None = None
     reading: Reading = field(default_factory=Reading)
-    left_out_ids: dict[str, Indices] = field(default_factory=dict)
+    left_out_ids: dict[str, Ids] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:
@@ -143,6 +152,8 @@ class Columns:
     origin: Origin | None
     reading: Reading | None = None
     """None in a certificate of format 1."""
+    unused_levels: dict[str, int] = field(default_factory=dict)
+    """How many more levels a text column had in training. A certificate leaves out those that it does not use."""
 
     @property
     def width(self) -> int:
@@ -165,7 +176,16 @@ class Columns:
             in_order = origin.header[: len(self.names)] == self.names  # Far quicker than a set of millions.
             if not (in_order or names.issubset(origin.header)):
                 return False
-        return distinct and coded and all(self.levels.values())
+        counted = (
+            self.unused_levels.keys() <= self.levels.keys()
+            and min(self.unused_levels.values(), default=1) > 0
+        )
+        return (
+            distinct
+            and coded
+            and counted
+            and all(kept or name in self.unused_levels for name, kept in self.levels.items())
+        )
 
     def encoded(self) -> Sequence[tuple[str, int | None]]:
         """For each encoded column: its source column, and the number of its level if it has one."""

@@ -34,6 +34,11 @@ def require_writable(file: str, *, inputs: tuple[str | None, ...] = ()) -> None:
             raise InputError(f"cannot write {file}: Permission denied")
 
 
+def would_replace(file: str) -> bool:
+    """Whether to write here would lose what a file holds."""
+    return _descriptor(file) is None and os.path.isfile(file) and os.path.getsize(file) > 0
+
+
 def write_atomically(file: str, content: bytes) -> None:
     """After an interrupt or a full disk, the file is as it was before. A stream is written where it stands."""
     with _writing(file):

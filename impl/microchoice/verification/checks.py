@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 
 from microchoice.certificate.base import Certificate
-from microchoice.certificate.issuing import data_warnings
 from microchoice.certificate.storage import checksum
 from microchoice.data.arrays import as_table
 from microchoice.data.dataset import Dataset
+from microchoice.data.suspicions import data_doubts
+from microchoice.doubts import Doubt, delta_doubts
 from microchoice.errors import InputError
 from microchoice.limits import MAX_SAMPLE
 from microchoice.methods import get_method
@@ -54,12 +55,14 @@ _UNKNOWABLE = {
 class Verification:
     """True if it ``passed``. Otherwise ``mismatch`` names the first field that is not borne out.
 
-    ``warnings`` are the certificate's, and any more that the data gives now.
+    ``warnings`` are the certificate's, and any more that the data gives now. ``doubts`` are the reasons for which
+    this release would refuse to issue a certificate that an earlier one did issue.
     """
 
     mismatch: str | None
     warnings: tuple[str, ...]
     cannot_know: tuple[str, ...]
+    doubts: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -98,7 +101,8 @@ def verify(
     try:
         bounds = _bounds(c, pub)
         if isinstance(c, FixedCertificate):
-            data, found = (
+            notes = []
+            data, doubts = (
                 given_predictions(c, X, y, groups)
                 if model is None
                 else model_predictions(c, X, y, groups, model)
@@ -108,11 +112,23 @@ def verify(
             table = as_table(X, c.columns)
             data = training_rows(c, table, y, groups)
             _check(c, data, bounds)
-            found = [*data_warnings(data), *reading_warnings(c.columns, table)]
+            doubts, notes = data_doubts(data), reading_warnings(c.columns, table)
+        left = _not_assumed(c, [*delta_doubts(c.delta), *doubts])
     except Unverified as mismatch:
         return Verification(mismatch=str(mismatch), warnings=c.warnings, cannot_know=_cannot_know(c))
-    warnings = tuple(dict.fromkeys([*c.warnings, *found]))
-    return Verification(mismatch=None, warnings=warnings, cannot_know=_cannot_know(c))
+    warnings = tuple(dict.fromkeys([*c.warnings, *left, *notes]))
+    return Verification(mismatch=None, warnings=warnings, cannot_know=_cannot_know(c), doubts=left)
+
+
+def _not_assumed(c: Certificate, doubts: list[Doubt]) -> tuple[str, ...]:
+    """The causes of those that the certificate passes over. It may do so only if its release did not refuse."""
+    left = [doubt for doubt in doubts if doubt.what not in {each.what for each in c.assumed or ()}]
+    if left and c.assumed is not None:
+        raise Unverified(
+            "assumed", f"the certificate does not assume {left[0].what}. {left[0].cause.rstrip('.')}"
+        )
+    warned = [text for text in c.warnings if "is void" in text or "may not hold" in text]
+    return (*warned, *(doubt.cause for doubt in left))
 
 
 def _cannot_know(c: Certificate) -> tuple[str, ...]:
@@ -123,6 +139,7 @@ def _cannot_know(c: Certificate) -> tuple[str, ...]:
             c.method, ["whether the columns were chosen or transformed by looking at these rows"]
         ),
     ]
+    doubts += [f"whether {each.clause}" for each in c.assumed or ()]
     if getattr(c, "step_weights", None):
         doubts.append("whether the step weights were fixed before the data was seen")
     return tuple(doubts)

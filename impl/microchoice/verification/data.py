@@ -4,7 +4,7 @@ from typing import Any
 
 from microchoice.certificate.base import Certificate
 from microchoice.data.dataset import Dataset, as_dataset, fingerprint
-from microchoice.data.encoding import require_own_levels
+from microchoice.data.encoding import require_own_levels, with_all_levels
 from microchoice.data.groups import Groups, as_groups
 from microchoice.data.table import Table
 from microchoice.errors import InputError, MismatchError
@@ -19,8 +19,8 @@ OTHER_DATA = "the data differs from what was certified, in a value or in the ord
 def training_rows(c: Certificate, table: Table, y: Any, groups: Any) -> Dataset:
     """The rows on which a perceptron or a tree was trained, its pilot among them."""
     try:
-        data = as_dataset(table, y, c.columns, known_classes=c.classes)
-        require_own_levels(table, c.columns)
+        data = as_dataset(table, y, with_all_levels(table, c.columns), known_classes=c.classes)
+        require_own_levels(table, data.columns)
         require_same_data(c, data)
     except MismatchError as error:
         raise Unverified("data", f"{error}{data_advice(c.columns)}") from error

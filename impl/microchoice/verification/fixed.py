@@ -8,11 +8,12 @@ import numpy as np
 
 from microchoice.bounds.classes import count_classes
 from microchoice.certificate.base import Certificate
-from microchoice.certificate.issuing import label_warnings
 from microchoice.data.dataset import Dataset
 from microchoice.data.groups import Groups
 from microchoice.data.labels import encode_labels
 from microchoice.data.matrix import Indices
+from microchoice.data.suspicions import label_doubts
+from microchoice.doubts import Doubt
 from microchoice.errors import InputError
 from microchoice.models.fixed.certificate import FixedCertificate
 from microchoice.models.fixed.contents import contents_of
@@ -33,19 +34,21 @@ from microchoice.verification.witnesses import Bounds, require_level
 from microchoice_theory.extensions.fixed import CANDIDATE_LEVEL
 
 
-def given_predictions(c: FixedCertificate, predicted: Any, y: Any, groups: Any) -> tuple[Dataset, list[str]]:
-    """The counted rows of method "predictions", and the data's warnings."""
-    data = predicted_rows(y, predicted)[0]
+def given_predictions(
+    c: FixedCertificate, predicted: Any, y: Any, groups: Any
+) -> tuple[Dataset, list[Doubt]]:
+    """The counted rows of method "predictions", and the data's doubts."""
+    data = predicted if isinstance(predicted, Dataset) else predicted_rows(y, predicted)[0]
     require_same_data(c, data)
     require_equal("the length of candidates", len(c.candidates), 1)
     require_equal("fitted_rows", c.fitted_rows, 0)
     counted = one_row_a_group(c, data, groups)
-    return counted, label_warnings(counted)
+    return counted, label_doubts(counted)
 
 
 def model_predictions(
     c: FixedCertificate, X: Any, y: Any, groups: Any, model: Any
-) -> tuple[Dataset, list[str]]:
+) -> tuple[Dataset, list[Doubt]]:
     """The same for method "candidates". The rows are drawn again, and get what the ``model`` predicts for them."""
     classes, codes = encode_labels(y)
     X = as_rows(X, len(codes))
@@ -64,8 +67,7 @@ def model_predictions(
             f"the model failed to predict the counted rows: {type(error).__name__}: {error}"
         ) from error
     whole = Dataset(np.empty((c.rows, 0)), c.columns, codes, classes)
-    warnings = contents.warnings(whole, found, draws_of(c))
-    return replace(whole.take(counted, found), features=said.codes[:, None]), warnings
+    return replace(whole.take(counted, found), features=said.codes[:, None]), []
 
 
 def _counted_rows(c: FixedCertificate, groups: Groups | None) -> Indices:

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
+import numpy as np
+
 from microchoice.bounds.procedure import PrecedenceStep
 from microchoice.bounds.untouched import UntouchedStep
 from microchoice.data.dataset import Dataset
+from microchoice.data.encoding import places_among
 from microchoice.data.matrix import as_tuple
 from microchoice.limits import MAX_RESTARTS, MAX_SEED, MAX_STEPS
 from microchoice.models.perceptron.certificate import FRACTION, PerceptronCertificate
@@ -40,12 +43,19 @@ def check_perceptron(
     require_within("max_steps", c.max_steps, len(c.trace) - 1, MAX_STEPS)
     path = PerceptronPath(data, c.positive, draws, max_steps=len(c.trace) - 1, bias=c.bias, scale=c.scale)
     require_equal("n", c.n, path.n)
-    require_all_equal("fill", c.fill, as_tuple(path.scaling.fill))
+    kept = places_among(c.columns, data.columns)
+    in_use = np.logical_or(c.weights, c.fill)
+    require_all_equal("fill", c.fill, as_tuple(np.where(in_use, path.scaling.fill[kept], 0.0)))
 
     steps(c, path, draws, bounds)
     require_equal("the length of trace", len(c.trace), len(path.updates) + 1)
     iterate = path.iterate(c.step)
-    require_all_equal("weights", c.weights, as_tuple(iterate.weights))
+    require_all_equal("weights", c.weights, as_tuple(iterate.weights[kept]))
+    require(
+        not np.delete(iterate.weights, kept).any(),
+        "columns.levels",
+        "it leaves out a level that has a weight",
+    )
     require_equal("intercept", c.intercept, iterate.intercept)
     counts, untouched_counts = class_counts(path, c.step, iterate, data)
     if c.untouched_class_counts is not None:

@@ -1,9 +1,12 @@
 """Recounting a tree, and checking its weight. How it was grown does not matter, so it is not grown again."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from microchoice.bounds.classes import count_classes
 from microchoice.data.dataset import Dataset
+from microchoice.data.encoding import places_among
 from microchoice.data.pilot import draw_pilot
 from microchoice.limits import MAX_SEED
 from microchoice.models.tree.bins import pilot_cuts
@@ -22,13 +25,17 @@ def check_tree(certificate: TreeCertificate, data: Dataset, bounds: Bounds, *, b
     pilot = draw_pilot(data.rows, Draws(seed), wanted=binned)
     require_equal("n", c.n, data.rows - len(pilot))
 
-    splits = {place: node for place, node in enumerate(c.tree) if isinstance(node, Split)}
+    kept = places_among(c.columns, data.columns).tolist()
+    tree = tuple(
+        replace(node, column=kept[node.column]) if isinstance(node, Split) else node for node in c.tree
+    )
+    splits = {place: node for place, node in enumerate(tree) if isinstance(node, Split)}
     cuts = pilot_cuts(data.features, pilot)
     for place, split in splits.items() if binned else ():
         allowed = split.column in cuts and cuts[split.column].allows(split)
         require(allowed, f"tree[{place}]", "the pilot does not allow this column, threshold and missing_left")
 
-    branches = Branches.of(c.tree)
+    branches = Branches.of(tree)
     leaves, outcomes = (
         np.delete(branches.leaves(data.features), pilot),
         np.delete(data.outcomes(c.positive), pilot),

@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from microchoice.data.groups import Groups, as_groups
-from microchoice.data.identifiers import id_codes, named_like_ids
-from microchoice.data.matrix import Indices, dense_column, is_sparse
+from microchoice.data.identifiers import as_ids, named_like_ids
+from microchoice.data.matrix import dense_column, is_sparse
 from microchoice.data.readers.cells import Column
 from microchoice.data.readers.numerals import is_missing
 from microchoice.data.readers.sheet import Sheet
 from microchoice.data.spelling import respelled_ids
-from microchoice.data.table import Words
+from microchoice.data.table import Ids, Words
 from microchoice.errors import InputError, listing
 
 _ROUNDED = re.compile(r"\d[.,]\d+e\+(?:1[1-9]|[2-9]\d)", re.IGNORECASE)  # As a spreadsheet shows 12 digits.
@@ -39,10 +39,10 @@ def read_groups(sheet: Sheet, place: int, *, as_written: bool) -> Groups:
     return as_groups(ids, len(ids), name)
 
 
-def left_out_ids(sheet: Sheet, places: Iterable[int]) -> dict[str, Indices]:
-    """The `id_codes` of those among these columns that are named like an ID."""
+def left_out_ids(sheet: Sheet, places: Iterable[int]) -> dict[str, Ids]:
+    """Those among these columns that are named like an ID."""
     place_of = {sheet.names[place]: place for place in places}
-    return {name: id_codes(_tidied(sheet, place_of[name])) for name in named_like_ids(place_of)}
+    return {name: as_ids(name, _tidied(sheet, place_of[name])) for name in named_like_ids(place_of)}
 
 
 def read_names(

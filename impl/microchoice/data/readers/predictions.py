@@ -16,8 +16,7 @@ from microchoice.data.readers.read import opened
 from microchoice.data.readers.selection import Roles, for_predictions, place_of, stored_roles
 from microchoice.data.readers.sheet import Hints, Sheet
 from microchoice.data.readers.vocabulary import MANY_CLASSES, read_classes, sampled_values
-from microchoice.data.suspicions import repeating_ids
-from microchoice.data.table import Columns, Origin, Reading
+from microchoice.data.table import Columns, Ids, Origin, Reading
 from microchoice.errors import InputError, listing
 from microchoice.report.text import count_of
 
@@ -37,7 +36,7 @@ class Predicted:
     predicted: NDArray[Any]
     groups: Groups | None
     columns: Columns
-    warnings: tuple[str, ...]
+    ids: dict[str, Ids]
     notes: tuple[str, ...]
 
     @property
@@ -157,10 +156,11 @@ def _read(
         declared=(name,) if as_written else (),
         index_base=sheet.index_base,
     )
-    levels = {name: tuple(sorted(set(read.predicted)))} if as_written else {}
+    levels = {name: tuple(sorted(set(read.labels)))} if as_written else {}
     columns = Columns((name,), levels, sheet.named, Origin(sheet.names, sheet.names[label], dropped), reading)
     notes = [*sheet.notes, f"Predictions are in column {name!r}, and labels in {sheet.names[label]!r}."]
     if others:
         notes.append(f"Columns left out: {listing((sheet.names[i] for i in others), most=20)}.")
-    warnings = tuple(repeating_ids(left_out_ids(sheet, others), groups))
-    return Predicted(source, read.labels, read.predicted, groups, columns, warnings, tuple(notes))
+    return Predicted(
+        source, read.labels, read.predicted, groups, columns, left_out_ids(sheet, others), tuple(notes)
+    )

@@ -84,6 +84,7 @@ def certify_candidates(
         per_class=per_class,
         seed=seed,
         assumptions=_ASSUMPTIONS,
+        assumed=(),
         warnings=warnings,
         fit_fraction=fit_fraction,
         fitted_rows=len(fitting),

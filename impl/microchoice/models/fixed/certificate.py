@@ -58,6 +58,9 @@ class FixedCertificate(Certificate, model="fixed"):
             )
         return facts
 
+    def _data_held(self) -> list[str]:
+        return []
+
     def _candidates(self) -> tuple[str, ...]:
         return self.candidates if len(self.candidates) > 1 else ()
 

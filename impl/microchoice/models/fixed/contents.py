@@ -17,7 +17,7 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from microchoice.certificate.issuing import data_warnings, label_warnings
+from microchoice.certificate.issuing import label_warnings
 from microchoice.data.arrays import as_table, is_storable, made_up_names
 from microchoice.data.cells import REAL_KINDS, Cells, Coded, as_frame, as_series, cells_of, coded, is_missing
 from microchoice.data.dataset import Dataset, fingerprint
@@ -67,7 +67,7 @@ class Contents:
         if not self.table.names or not (self.is_table or self.table.words):
             return label_warnings(replace(whole, groups=groups))
         with np.errstate(all="ignore"):  # Whether X may hold infinities is for the estimators to say.
-            return data_warnings(self._encoded(whole.codes, whole.classes).one_row_a_group(groups, draws))
+            return label_warnings(self._encoded(whole.codes, whole.classes).one_row_a_group(groups, draws))
 
     def _encoded(self, codes: NDArray[np.int32], classes: tuple[Label, ...]) -> Dataset:
         """The rows as the warnings read them. Free text and other objects can be duplicates, but are no IDs."""

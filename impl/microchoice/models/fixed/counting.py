@@ -13,10 +13,12 @@ from microchoice.certificate.issuing import class_fields, common_fields, with_ch
 from microchoice.data.dataset import Dataset
 from microchoice.data.labels import Label, encode_labels
 from microchoice.data.matrix import Indices
+from microchoice.doubts import Assumed
 from microchoice.errors import InputError, listing
 from microchoice.methods import FixedBound, Method
 from microchoice.models.fixed.certificate import FixedCertificate
 from microchoice.pubs.base import Pub
+from microchoice.report.text import count_of
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,11 @@ class Predictions:
         return f"sha256:{hashlib.sha256(np.ascontiguousarray(self.codes, dtype='<i8').data).hexdigest()}"
 
     def warnings(self) -> list[str]:
-        if not self.strangers:
+        """It quotes none of them, since they may be a model's free text."""
+        if not (count := len(self.strangers)):
             return []
         return [
-            f"No row has the label {listing(self.strangers)}, so every such prediction counts as an error."
+            f"The predictions take {count_of(count, 'value')} that no row has as its label. Each such prediction counts as an error."
         ]
 
 
@@ -68,6 +71,7 @@ def fixed_certificate(
     per_class: bool,
     seed: int | None,
     assumptions: Sequence[str],
+    assumed: tuple[Assumed, ...],
     warnings: Sequence[str],
     fit_fraction: float | None = None,
     fitted_rows: int = 0,
@@ -84,10 +88,12 @@ def fixed_certificate(
     certificate = FixedCertificate(
         **common_fields(
             data,
+            columns=data.columns,
             positive=None,
             pub=pub,
             risk_bound=run.kept.risk_bound,
             assumptions=assumptions,
+            assumed=assumed,
             warnings=[*warnings, *kept.warnings()],
         ),
         **class_fields(

@@ -83,6 +83,14 @@ class PerceptronCertificate(Certificate, model="perceptron"):
             facts.append(("Restarts", f"the best of {self.restarts:,} runs, which the bound pays for"))
         return facts
 
+    def _data_held(self) -> list[str]:
+        rows = (
+            "one training row, rescaled"
+            if self.step == 1
+            else f"a sum of {self.step:,} training rows, rescaled"
+        )
+        return [*([f"the weights are {rows}"] if self.step else []), *super()._data_held()]
+
     def _model_table(self, most: int) -> TextTable:
         encoded, used = self.columns.encoded(), np.flatnonzero(self.weights).tolist()
         rows = [["(the constant)", f"{self.intercept:.6g}", "-"]]

@@ -1,7 +1,10 @@
 """Train a perceptron and bound its true error rate: the procedure of §6.4, and its tighter variants."""
 
 import itertools
+from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
 
 from microchoice.bounds.classes import ClassCount, count_classes, overall_delta
 from microchoice.bounds.ledger import StepWeights, checked_weights, telescoping
@@ -10,12 +13,15 @@ from microchoice.certificate.issuing import (
     TRAINED_HERE,
     class_fields,
     common_fields,
-    data_warnings,
+    label_warnings,
     with_checksum,
 )
 from microchoice.data.dataset import Dataset, as_dataset
+from microchoice.data.encoding import only_used_levels, places_among
 from microchoice.data.labels import Label
 from microchoice.data.matrix import as_tuple
+from microchoice.data.suspicions import rows_to_certify
+from microchoice.doubts import Assumptions, delta_doubts
 from microchoice.errors import require_delta, require_flag, require_integer
 from microchoice.limits import MAX_RESTARTS, MAX_STEPS
 from microchoice.methods import Default, Method, PathBound, get_method
@@ -44,6 +50,7 @@ def certify_perceptron(
     step_weights: StepWeights | None = None,
     per_class: bool = Default.per_class,
     groups: Any = None,
+    assume: str | Sequence[str] = (),
 ) -> PerceptronCertificate:
     """Train a perceptron, and bound its true error rate from the training run alone.
 
@@ -67,6 +74,7 @@ def certify_perceptron(
     step_weights : a function from j to t_j, by default 1/((j + 1)(j + 2)).
     per_class : whether to bound each class's miss rate too, which only "untouched" can.
     groups : array of shape (rows,), if rows come in groups. One row of each group is used.
+    assume : the words, printed by a refusal, with which to go on all the same. The certificate carries them.
 
     Returns
     -------
@@ -96,8 +104,9 @@ def certify_perceptron(
     )
     chosen = get_method("perceptron", method)
     pub, per_class = chosen.checked_pub(pub, n_test), chosen.checked_per_class(per_class)
-    data = as_dataset(X, y).one_row_a_group(groups, Draws(settings.seed))
-    positive = data.positive_class(positive)
+    (assumptions := Assumptions(assume)).settle(delta_doubts(settings.delta))
+    positive = (whole := as_dataset(X, y)).positive_class(positive)
+    data = rows_to_certify(whole, groups, settings.seed, assumptions)
 
     def restart(draws: Draws) -> tuple[Run[PerceptronStep], PerceptronPath, Draws]:
         path = settings.path(data, positive, draws)
@@ -108,14 +117,18 @@ def certify_perceptron(
     used_weights = itertools.islice(checked_weights(settings.step_weights), len(best.trace))
     counts, untouched_counts = class_counts(path, best.step, iterate, data)
     own_weights = [] if step_weights is None else ["The step weights were fixed before the data was seen."]
+    columns = only_used_levels(data.columns, np.flatnonzero(iterate.weights))
+    kept = places_among(columns, data.columns)
     certificate = PerceptronCertificate(
         **common_fields(
             data,
+            columns=columns,
             positive=positive,
             pub=pub,
             risk_bound=best.kept.risk_bound,
             assumptions=[*TRAINED_HERE, *own_weights],
-            warnings=data_warnings(data),
+            assumed=assumptions.made,
+            warnings=label_warnings(data),
         ),
         **class_fields(counts, pub, best.kept, per_class=per_class, bounded=untouched_counts),
         untouched_class_counts=untouched_counts if per_class else None,
@@ -131,8 +144,8 @@ def certify_perceptron(
         step_weights=None if step_weights is None else tuple(map(str, used_weights)),
         step=best.step,
         intercept=iterate.intercept,
-        weights=as_tuple(iterate.weights),
-        fill=as_tuple(path.scaling.fill),
+        weights=as_tuple(iterate.weights[kept]),
+        fill=as_tuple(np.where(iterate.weights, path.scaling.fill, 0.0)[kept]),
         trace=best.trace,
     )
     return with_checksum(certificate)

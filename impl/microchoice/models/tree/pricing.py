@@ -1,7 +1,7 @@
 """What a tree costs in δ, and its certificate. Grown and fitted trees share this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,16 +13,18 @@ from microchoice.certificate.issuing import (
     TRAINED_HERE,
     class_fields,
     common_fields,
-    data_warnings,
+    label_warnings,
     with_checksum,
 )
 from microchoice.data.dataset import Dataset
+from microchoice.data.encoding import only_used_levels, places_among
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Indices
+from microchoice.doubts import Assumed
 from microchoice.methods import Method, SplitBound
 from microchoice.models.tree.bins import Cuts
 from microchoice.models.tree.certificate import TreeCertificate
-from microchoice.models.tree.nodes import LEAF, Branches, Node
+from microchoice.models.tree.nodes import LEAF, Branches, Node, Split
 from microchoice.pubs.base import Pub
 
 
@@ -83,16 +85,26 @@ def tree_certificate(
     *,
     seed: int | None,
     max_steps: int | None,
+    assumed: tuple[Assumed, ...],
 ) -> TreeCertificate:
     line, sampling = result.trace[result.step], pricing.sampling
+    used = np.array([node.column for node in result.nodes if isinstance(node, Split)], dtype=np.int64)
+    columns = only_used_levels(pricing.data.columns, used)
+    kept = places_among(columns, pricing.data.columns)
+    nodes = (
+        replace(node, column=int(kept.searchsorted(node.column))) if isinstance(node, Split) else node
+        for node in result.nodes
+    )
     certificate = TreeCertificate(
         **common_fields(
             pricing.data,
+            columns=columns,
             positive=pricing.positive,
             pub=sampling.pub,
             risk_bound=line.risk_bound,
             assumptions=TRAINED_HERE,
-            warnings=data_warnings(pricing.data),
+            assumed=assumed,
+            warnings=label_warnings(pricing.data),
         ),
         **class_fields(counts, sampling.pub, line, per_class=pricing.per_class),
         model="tree",
@@ -104,7 +116,7 @@ def tree_certificate(
         seed=seed,
         max_steps=max_steps,
         step=result.step,
-        tree=result.nodes,
+        tree=tuple(nodes),
         trace=result.trace,
     )
     return with_checksum(certificate)

@@ -1,6 +1,7 @@
 """Certify a decision tree, grown here or already fitted: the application to CART that §6 names and does not give."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,9 @@ from microchoice.data.dataset import as_dataset
 from microchoice.data.labels import Label, encode_labels
 from microchoice.data.matrix import Indices, Mask
 from microchoice.data.pilot import draw_pilot
+from microchoice.data.suspicions import rows_to_certify
 from microchoice.data.table import Columns, Reading
+from microchoice.doubts import Assumptions, delta_doubts
 from microchoice.errors import InputError, require_delta, require_integer
 from microchoice.limits import MAX_CLASSES, MAX_SPLITS
 from microchoice.methods import Default, get_method
@@ -40,6 +43,7 @@ def certify_tree(
     seed: int | None = None,
     per_class: bool = Default.per_class,
     groups: Any = None,
+    assume: str | Sequence[str] = (),
 ) -> TreeCertificate:
     """Grow a decision tree, prune it by its bound, and certify it. No rows are held out for validation.
 
@@ -57,6 +61,7 @@ def certify_tree(
     seed : by default a fresh one, which the certificate records.
     per_class : whether to bound each class's miss rate too, which only "binned" can.
     groups : array of shape (rows,), if rows come in groups. One row of each group is used.
+    assume : the words, printed by a refusal, with which to go on all the same. The certificate carries them.
 
     Returns
     -------
@@ -74,10 +79,11 @@ def certify_tree(
     True
     """
     delta, seed = require_delta(delta), resolve_seed(seed)
+    (assumptions := Assumptions(assume)).settle(delta_doubts(delta))
     max_steps = require_integer("max_steps", max_steps, 0, MAX_SPLITS)
     chosen = get_method("tree", method)
     pub, per_class = chosen.checked_pub(pub, n_test), chosen.checked_per_class(per_class)
-    data = as_dataset(X, y).one_row_a_group(groups, Draws(seed))
+    data = rows_to_certify(as_dataset(X, y), groups, seed, assumptions)
     positive = None if positive is None else data.positive_class(positive)
     if positive is None and len(data.classes) > MAX_CLASSES:
         raise InputError(
@@ -98,7 +104,7 @@ def certify_tree(
     pruned = (_prune(tree, tree.leaves(features), outcomes, pricing) for tree in trees)
     best = min(pruned, key=lambda one: _preference(one.trace[one.step]))
     counts = count_classes(codes, decide(best.nodes, features) != outcomes, len(data.classes))
-    return tree_certificate(best, pricing, counts, seed=seed, max_steps=max_steps)
+    return tree_certificate(best, pricing, counts, seed=seed, max_steps=max_steps, assumed=assumptions.made)
 
 
 def _preference(line: TreeStep) -> tuple[float, int]:
@@ -138,6 +144,7 @@ def certify_fitted_tree(
     per_class: bool = Default.per_class,
     groups: Any = None,
     seed: int | None = None,
+    assume: str | Sequence[str] = (),
 ) -> TreeCertificate:
     """Certify a fitted scikit-learn ``DecisionTreeClassifier``, however it was tuned (method "continuous").
 
@@ -155,13 +162,13 @@ def certify_fitted_tree(
     """
     fitted.require_single_classifier(tree)
     delta, seed = require_delta(delta), resolve_seed(seed)
+    (assumptions := Assumptions(assume)).settle(delta_doubts(delta))
     chosen = get_method("tree", "continuous")
     pub = chosen.checked_pub(pub, n_test)
     chosen.checked_per_class(per_class)
     own_classes, own_places = encode_labels(tree.classes_)
-    data = as_dataset(X, y, _fitted_columns(tree, X), known_classes=own_classes).one_row_a_group(
-        groups, Draws(seed)
-    )
+    whole = as_dataset(X, y, _fitted_columns(tree, X), known_classes=own_classes)
+    data = rows_to_certify(whole, groups, seed, assumptions)
     places = np.array([data.classes.index(label) for label in own_classes])
     branches, own_predicted = fitted.branches_of(tree), fitted.predicted_classes(tree)
 
@@ -173,9 +180,16 @@ def certify_fitted_tree(
     errors = np.bincount(leaves[wrong], minlength=len(branches))
     pricing = Pricing(chosen, data, None, tree_sampling(chosen, pub, data.rows, n_test), delta, None)
     line = pricing.line(int(errors.sum()), pricing.choices(branches, rows)[is_split].tolist())
-    whole = PricedTree(branches.nodes(is_split, predicted, rows, errors), (line,), 0)
+    unpruned = PricedTree(branches.nodes(is_split, predicted, rows, errors), (line,), 0)
     counts = count_classes(data.codes, wrong, len(data.classes))
-    return tree_certificate(whole, pricing, counts, seed=None if groups is None else seed, max_steps=None)
+    return tree_certificate(
+        unpruned,
+        pricing,
+        counts,
+        seed=None if groups is None else seed,
+        max_steps=None,
+        assumed=assumptions.made,
+    )
 
 
 def _fitted_columns(tree: Any, X: Any) -> Columns:
