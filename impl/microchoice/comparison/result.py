@@ -134,7 +134,8 @@ def comparison_text(comparison: Comparison) -> list[str]:
         the_classes(c.label, c.classes, c.positive),
         "",
         f"Bounds on the true error rate{where} with {confidence(c.delta)} confidence, "
-        f"if the {units} are independent draws from one distribution, with the classes and columns taken as fixed{assuming(c.assumed)}:",
+        f"if the {units} are independent draws from one distribution, "
+        f"with the classes and columns taken as fixed{assuming(c.assumed)}:",
         "",
         *aligned([_HEADER, *map(_cells, c._shown), majority], right=_RIGHT_ALIGNED),
         "",

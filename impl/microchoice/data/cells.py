@@ -85,8 +85,11 @@ def as_frame(X: Any) -> Any:
     return frame if isinstance(frame, nw.DataFrame) else None
 
 
-def cells_of(series: Any, what: str) -> Cells:
-    """The cells of a narwhals Series. No cell's value depends on the other rows. Errors call it ``what``."""
+def cells_of(series: Any, what: str, *, identities: bool = False) -> Cells:
+    """The cells of a narwhals Series. No cell's value depends on the other rows. Errors call it ``what``.
+
+    If only their ``identities`` matter, Arrow's times, UUIDs and bytes are taken too, as they are stored.
+    """
     import narwhals as nw
 
     if series.implementation.is_pandas():
@@ -102,13 +105,13 @@ def cells_of(series: Any, what: str) -> Cells:
         return np.asarray(series.to_numpy())
     try:
         return _arrow_cells(
-            series.to_native() if series.implementation.is_pyarrow() else series.to_arrow(), what
+            series.to_native() if series.implementation.is_pyarrow() else series.to_arrow(), what, identities
         )
     except UnicodeError as error:
         raise InputError(f"{what} holds text that is not valid Unicode") from error
 
 
-def _arrow_cells(array: Any, what: str) -> Cells:
+def _arrow_cells(array: Any, what: str, identities: bool) -> Cells:
     import pyarrow as pa
 
     if isinstance(array, pa.ChunkedArray):
@@ -116,12 +119,17 @@ def _arrow_cells(array: Any, what: str) -> Cells:
         is_coded = pa.types.is_dictionary(array.type)
         array = (array.cast(array.type.value_type) if is_coded else array).combine_chunks()
     if pa.types.is_dictionary(array.type):
-        entries = coded(_arrow_cells(array.dictionary, what))
+        entries = coded(_arrow_cells(array.dictionary, what, identities))
         places = array.indices.cast(pa.int64()).fill_null(-1).to_numpy()
         used, codes = np.unique(np.append(entries.codes, len(entries.values))[places], return_inverse=True)
         values = [*entries.values, None]
         return Coded([values[code] for code in used.tolist()], codes)
+    if identities and isinstance(array, pa.ExtensionArray):
+        array = array.storage
+    if identities and pa.types.is_temporal(array.type) and array.type.bit_width <= 64:
+        array = array.view(pa.int32() if array.type.bit_width == 32 else pa.int64())
     kind, types = array.type, pa.types
+    is_bytes = types.is_fixed_size_binary(kind) or kind in (pa.binary(), pa.large_binary(), pa.binary_view())
     is_exact = types.is_integer(kind) or types.is_boolean(kind)
     if types.is_floating(kind) or types.is_null(kind):
         return np.asarray(array.cast(pa.float64()))
@@ -129,6 +137,8 @@ def _arrow_cells(array: Any, what: str) -> Cells:
         return np.asarray(array)
     if kind in (pa.string(), pa.large_string(), pa.string_view()):
         array = array.cast(pa.large_string())
+    elif identities and is_bytes:
+        array = array.cast(pa.large_binary())
     elif not (is_exact or types.is_decimal(kind)):
         raise InputError(f"{what} holds {kind} values; convert it to numbers or text")
     encoded = array.dictionary_encode(null_encoding="encode")

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from microchoice.data.labels import encode_labels
+from microchoice.data.labels import encode_ids
 from microchoice.data.matrix import Indices
-from microchoice.data.spelling import similar_ids
-from microchoice.errors import InputError, warn_caller
+from microchoice.data.spelling import missing_ids, similar_ids
+from microchoice.doubts import Doubt
+from microchoice.errors import InputError, listing
 from microchoice.numerics.draws import Draws
 
 
@@ -28,7 +29,7 @@ class Groups:
 
     codes: Indices
     column: str | None = None
-    warnings: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def count(self) -> int:
@@ -45,16 +46,15 @@ class Groups:
 
 
 def as_groups(groups: Any, rows: int, column: str | None = None) -> Groups:
-    """Check a caller's ``groups``: a number or a text for each of the ``rows``."""
+    """Check a caller's ``groups``: a number, a text, a UUID or a time for each of the ``rows``."""
     if not isinstance(groups, Groups):
         if isinstance(groups, str):
             raise InputError(f"groups must hold each row's group, not a name: pass X[{groups!r}]")
-        ids, codes = encode_labels(groups, "group", "groups")
+        ids, codes = encode_ids(groups)
         first_rows = np.unique(codes, return_index=True)[1]
         name = column or getattr(groups, "name", None)
         column = name if isinstance(name, str) and name else None
-        groups = Groups(first_rows.argsort().argsort()[codes], column, _split_warnings(ids))
-        warn_caller(groups.warnings)
+        groups = Groups(first_rows.argsort().argsort()[codes], column, _doubts(ids))
     if len(groups.codes) != rows:
         raise InputError(
             f"there are {rows:,} rows but groups has {len(groups.codes):,} entries; the lengths must match"
@@ -62,12 +62,27 @@ def as_groups(groups: Any, rows: int, column: str | None = None) -> Groups:
     return groups  # type: ignore[no-any-return]
 
 
-def _split_warnings(ids: tuple[object, ...]) -> tuple[str, ...]:
-    """This quotes no ID, since a certificate keeps its warnings and may be handed on."""
-    if not (alike := similar_ids(each for each in ids if isinstance(each, str))):
-        return ()
-    return (
-        f"{len(alike):,} groups have an ID that differs from another only in leading zeros, case, spacing or "
-        "punctuation, as 007 does from 7. They count as different groups. If they are the same, the bound is "
-        "void: write each ID in one way.",
-    )
+def _doubts(ids: tuple[object, ...]) -> tuple[Doubt, ...]:
+    """One group that is taken for two makes the bound too low."""
+    texts, doubts = [each for each in ids if isinstance(each, str)], []
+    if marks := missing_ids(texts):
+        doubts.append(
+            Doubt(
+                "groups-differ",
+                f"The group is missing where its ID is {listing(marks)}, so those rows may belong to other groups.",
+                "Give every row its group.",
+                "an ID that looks like a missing value names a group of its own",
+            )
+        )
+    if alike := similar_ids(texts):
+        doubts.append(
+            Doubt(
+                "groups-differ",
+                f"The groups {listing(alike[0], most=4)} are nearly identical, and may be one; "
+                f"{sum(map(len, alike)):,} IDs differ from another only in leading zeros, case, spacing or "
+                "punctuation.",
+                "Write each ID in one way.",
+                "groups whose IDs are nearly the same are different groups",
+            )
+        )
+    return tuple(doubts)

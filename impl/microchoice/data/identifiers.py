@@ -20,7 +20,8 @@ _WHAT = (
     "player|driver|child|animal|visitor|borrower|passenger"
 )
 _OF_PEOPLE = re.compile(
-    rf"(?:.* )?(?:{_WHAT}) ?(?:id|uuid|no|nr|nbr|num|number|code|key)|id ?(?:{_WHAT})|[pu]?id|[gu]uid|identifier|mrn|ssn"
+    rf"(?:.* )?(?:{_WHAT}) ?(?:id|uuid|no|nr|nbr|num|number|code|key)|id ?(?:{_WHAT})"
+    r"|[pu]?id|[gu]uid|identifier|mrn|ssn"
 )
 _PEOPLE = re.compile(rf"(?:{_WHO})(?: ?name)?")
 _OF_ANYTHING = re.compile(

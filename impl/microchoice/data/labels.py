@@ -1,9 +1,12 @@
 """Class labels: their sorted list, each row's place in it, and the positive class."""
 
+import datetime
+import decimal
 import math
 import numbers
 import unicodedata
-from collections.abc import Iterable
+import uuid
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,12 +14,23 @@ from numpy.typing import NDArray
 
 from microchoice.data.arrays import is_storable
 from microchoice.data.cells import REAL_KINDS, Cells, Coded, as_frame, as_series, cells_of, coded, is_missing
+from microchoice.data.spelling import missing_classes
 from microchoice.data.table import Words
+from microchoice.doubts import Doubt
 from microchoice.errors import InputError, MismatchError, listing
 
 Label = bool | int | float | str
 
 _INFINITIES = (math.inf, -math.inf)
+_OTHER_IDS = (
+    uuid.UUID,
+    bytes,
+    decimal.Decimal,
+    datetime.datetime,
+    datetime.date,
+    datetime.time,
+    datetime.timedelta,
+)
 
 
 def encode_labels(
@@ -26,7 +40,56 @@ def encode_labels(
 
     Errors call a value a ``noun``, and the argument ``name``.
     """
-    labels = _as_cells(y, noun, name)
+    return _encoded(_as_cells(y, noun, name), noun, name)
+
+
+def encode_ids(groups: Any) -> tuple[tuple[object, ...], NDArray[np.int32]]:
+    """The same for groups. Their IDs are never stored, so they may also be UUIDs, dates or times."""
+    cells = _as_cells(groups, "group", "groups", identities=True)
+    if not isinstance(cells, Coded) and cells.dtype.kind in "mM":
+        _refuse_missing(np.flatnonzero(np.isnat(cells)).tolist(), "group")
+        cells = cells.astype(np.int64)
+    if isinstance(cells, Coded) or cells.dtype.kind not in REAL_KINDS:
+        cells = coded(cells)
+        kinds = {_kind_of_id(value) for value in cells.values if not is_missing(value)}
+        if len(kinds) == 1 and None not in kinds:
+            place: dict[object, int] = {}
+            numbered = [
+                None if is_missing(value) or value != value else place.setdefault(value, len(place))
+                for value in cells.values
+            ]
+            cells = Coded(numbered, cells.codes)
+    return _encoded(cells, "group", "groups")
+
+
+def _kind_of_id(value: Any) -> object:
+    """IDs of two kinds never compare equal, even if they mean one thing. None is for numbers, text and the rest."""
+    if type(value).__name__ in ("Period", "datetime64", "timedelta64"):
+        return type(value), getattr(value, "freqstr", None) or value.dtype
+    kind = next((kind for kind in _OTHER_IDS if isinstance(value, kind)), None)
+    return kind and (kind, getattr(value, "tzinfo", None) is None)
+
+
+def class_doubts(classes: tuple[Label, ...], counts: Sequence[int] = ()) -> list[Doubt]:
+    """A mark for a missing value is no class: rows that have it on both sides would count as right.
+
+    ``counts``, the rows of the first classes, is for the message.
+    """
+    if not (marks := missing_classes([label for label in classes if isinstance(label, str)])):
+        return []
+    rows = sum(count for label, count in zip(classes, counts, strict=False) if label in marks)
+    which = f"{rows:,} labels are" if rows > 1 else "A label or a prediction is"
+    return [
+        Doubt(
+            "marks-are-classes",
+            f"{which} missing: programs write {listing(marks)} for a missing value or an error, not for a class.",
+            "Give every row its class.",
+            "the classes that look like marks of a missing value are real classes",
+        )
+    ]
+
+
+def _encoded(labels: Cells, noun: str, name: str) -> tuple[tuple[Label, ...], NDArray[np.int32]]:
     if not isinstance(labels, Coded) and labels.dtype.kind in REAL_KINDS:
         _refuse_missing(np.flatnonzero(~np.isfinite(labels)).tolist(), noun)
         classes = np.unique(labels)
@@ -89,13 +152,13 @@ def label_array(labels: tuple[Label, ...]) -> NDArray[Any]:
     return array if tuple(array.tolist()) == labels else np.array(labels, dtype=object)
 
 
-def _as_cells(y: Any, noun: str, name: str) -> Cells:
+def _as_cells(y: Any, noun: str, name: str, *, identities: bool = False) -> Cells:
     if isinstance(y, Words):
         return Coded(list(y.distinct), y.codes)
     if (frame := as_frame(y)) is not None and frame.shape[1] == 1:
-        return cells_of(next(frame.iter_columns()), name)
+        return cells_of(next(frame.iter_columns()), name, identities=identities)
     if (series := as_series(y)) is not None:
-        return cells_of(series, name)
+        return cells_of(series, name, identities=identities)
     if np.ma.is_masked(y):
         _refuse_missing(np.ma.getmaskarray(y).nonzero()[0].tolist(), noun)
     try:

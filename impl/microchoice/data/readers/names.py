@@ -12,16 +12,15 @@ from microchoice.data.matrix import dense_column, is_sparse
 from microchoice.data.readers.cells import Column
 from microchoice.data.readers.numerals import is_missing
 from microchoice.data.readers.sheet import Sheet
-from microchoice.data.spelling import respelled_ids
 from microchoice.data.table import Ids, Words
-from microchoice.errors import InputError, listing
+from microchoice.errors import InputError
 
 _ROUNDED = re.compile(r"\d[.,]\d+e\+(?:1[1-9]|[2-9]\d)", re.IGNORECASE)  # As a spreadsheet shows 12 digits.
 _SAMPLE_ROWS = 2000
 
 
 def read_groups(sheet: Sheet, place: int, *, as_written: bool) -> Groups:
-    """To split a group would make the bound too low, so IDs that may be one are refused, unless ``as_written``."""
+    """IDs that have lost digits are refused, unless ``as_written``."""
     name = sheet.names[place]
     ids = read_names(sheet, place, "group", literal=as_written)
     distinct = [word for word in ids.distinct if word is not None]
@@ -30,11 +29,6 @@ def read_groups(sheet: Sheet, place: int, *, as_written: bool) -> Groups:
             f"the group {rounded!r} on {first_place(sheet, ids, rounded)} is a long number that has been rounded, "
             f"so different groups may look alike; save column {name!r} as text, or pass --text {name!r} if no "
             "digit is lost"
-        )
-    if not as_written and (alike := respelled_ids(distinct)):
-        raise InputError(
-            f"the groups {listing(alike)} are nearly identical (see {first_place(sheet, ids, alike[1])}), and one "
-            f"group taken for two would void the bound; make them one, or pass --text {name!r} if they differ"
         )
     return as_groups(ids, len(ids), name)
 

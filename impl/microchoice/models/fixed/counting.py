@@ -37,7 +37,8 @@ class Predictions:
         if not (count := len(self.strangers)):
             return []
         return [
-            f"The predictions take {count_of(count, 'value')} that no row has as its label. Each such prediction counts as an error."
+            f"The predictions take {count_of(count, 'value')} that no row has as its label. "
+            "Each such prediction counts as an error."
         ]
 
 
