@@ -1,14 +1,11 @@
-"""Warnings about IDs, time stamps and duplicates; and none about clean data."""
+"""IDs and time stamps are refused, and honest columns that resemble them are not."""
 
 import numpy as np
 import pandas as pd
 import pytest
-import scipy.sparse
 
-from microchoice.certificate.issuing import data_warnings
 from microchoice.data.dataset import as_dataset
-from microchoice.data.suspicions import identifier_columns, repeated_rows
-from microchoice.errors import no_data_warnings
+from microchoice.data.suspicions import data_doubts
 from microchoice.numerics.draws import Draws
 from tests.data.readers.common import delimited, train
 
@@ -17,6 +14,7 @@ LABELS = np.arange(ROWS) // 100
 _rng = np.random.default_rng(0)
 NOISE, SHUFFLED = _rng.normal(size=ROWS), _rng.permutation(ROWS)
 LARGE = _rng.integers(10**6, size=ROWS)
+DAYS = np.datetime64("1950-01-01") + LARGE % 20_000
 
 
 def with_column(name, values):
@@ -24,28 +22,37 @@ def with_column(name, values):
     return as_dataset(loaded.table, loaded.labels)
 
 
+def words(X, y=LABELS, groups=None):
+    return [doubt.what for doubt in data_doubts(as_dataset(X, y).one_row_a_group(groups, Draws(0)))]
+
+
 @pytest.mark.parametrize(
     ("name", "values", "reason"),
     [
-        ("n", np.arange(ROWS), "counts the rows"),
-        ("n", np.arange(ROWS) % 100, "counts the rows"),
-        ("n", np.sort(LARGE)[::-1], "follow the order"),
+        ("n", np.arange(ROWS), "count the rows"),
+        ("n", np.arange(ROWS) % 100, "count the rows"),
+        ("n", 9000 - 10 * np.arange(ROWS), "count the rows"),
         ("n", SHUFFLED, "its own number"),
         ("PassengerId", LARGE, "named so"),
         ("user_id", LARGE, "named so"),
+        ("invoice_no", np.sort(LARGE), "named so"),
         ("timestamp", LARGE / 7, "named so"),
-        ("t", 1.7e9 + LARGE / 7, "since 1970"),
-        ("t", 1_700_000_000_000 + LARGE, "since 1970"),
-        ("t", [f"2024-01-{i % 9 + 1:02}" for i in SHUFFLED], "dates"),
-        ("t", [f"{i % 9 + 1}/1/2024 10:00" for i in SHUFFLED], "dates"),
-        ("t", [f"{i % 9 + 1}-Jan-24" for i in SHUFFLED], "dates"),
-        ("who", [f"u{i}" for i in SHUFFLED], "its own value"),
+        ("time", np.sort(LARGE) / 7, "in its order"),
+        ("t", 1.7e9 + np.sort(LARGE) / 7, "since 1970"),
+        ("t", 1.7e9 + 60 * (np.arange(ROWS) // 4), "since 1970"),
+        ("created_at", 1_700_000_000_000 + LARGE, "since 1970"),
+        ("date", [f"2024-01-{i % 9 + 1:02}" for i in SHUFFLED], "dates"),
+        ("t", np.sort(DAYS), "in their order"),
+        ("t", [f"{i % 9 + 1}/1/2024 10:00" for i in SHUFFLED], "time of day"),
+        ("t", [f"{i // 10 + 1}-Jan-24" for i in range(ROWS)], "in their order"),
+        ("who", [f"u{i}" for i in SHUFFLED], "codes"),
     ],
 )
-def test_an_identifier_is_named(name, values, reason):
-    found = identifier_columns(with_column(name, values))
-    assert list(found) == [name]
-    assert reason in found[name]
+def test_an_identifier_is_doubted(name, values, reason):
+    [doubt] = data_doubts(with_column(name, values))
+    assert doubt.what == f"{name}-is-a-feature"
+    assert reason in doubt.cause
+    assert "--drop" in doubt.cure
 
 
 @pytest.mark.parametrize(
@@ -53,77 +60,74 @@ def test_an_identifier_is_named(name, values, reason):
     [
         ("income", LARGE),
         ("paid", LARGE),
-        ("age", LARGE % 70),
+        ("price", np.sort(LARGE)),
+        ("n", np.sort(LARGE)[::-1]),
+        ("revenue", 1.5e9 + 100 * LARGE),
+        ("revenue", 1.5e9 + 100 * np.sort(LARGE)),
+        ("turnover", 1.5e9 + LARGE / 7),
+        ("birth_date", DAYS),
+        ("dob", np.sort(DAYS)),
+        ("hired", DAYS),
+        ("time", LARGE / 7),
         ("age", np.sort(LARGE % 70)),
         ("size", np.sort(NOISE)),
         ("body mass index", 25 + NOISE),
-        ("group_id", LARGE % 5),
-        ("kind", [f"k{i % 30}" for i in SHUFFLED]),
-        ("void", [None] * ROWS),
-    ],
-)
-def test_clean_data_sorted_by_label_gets_no_warning(name, values):
-    assert data_warnings(with_column(name, values)) == []
-
-
-@pytest.mark.parametrize("form", [np.array, scipy.sparse.csr_array])
-@pytest.mark.parametrize(("copies", "found"), [(0, 0), (49, 0), (50, 50), (100, 100)])
-def test_duplicates_are_counted_exactly_and_kept(form, copies, found):
-    X = np.column_stack([NOISE, np.where(LARGE % 3, LARGE % 2, np.nan)])
-    order = np.r_[: ROWS - copies, :copies]
-    data = as_dataset(form(X[order]), (SHUFFLED % 2)[order])
-    assert (repeated_rows(data, at_least=0.25), data.rows) == (found, ROWS)
-
-
-def test_rows_with_different_labels_are_not_duplicates():
-    assert repeated_rows(as_dataset(np.tile(NOISE[:100], 2)[:, None], LABELS), at_least=0.01) == 0
-
-
-def id_warnings(X, y=LABELS, groups=None):
-    with no_data_warnings():
-        found = data_warnings(as_dataset(X, y).one_row_a_group(groups, Draws(0)))
-    return [warning for warning in found if "--group (groups= in Python)" in warning]
-
-
-@pytest.mark.parametrize(
-    "name", ["patient_id", "PatientID", "subject", "user_id", "id", "USERID", "batch.id"]
-)
-@pytest.mark.parametrize("spell", [int, "P{}".format])
-def test_an_id_that_repeats_points_to_the_groups(name, spell):
-    ids = [spell(i % 10) for i in SHUFFLED]
-    frame = pd.DataFrame({"kind": "k", name: ids, "noise": NOISE})
-    dropped = train(delimited([[name, "noise", "y"], *zip(ids, NOISE, LABELS, strict=True)]), drop=[name])
-    for X in (frame, dropped.table):
-        [warning] = id_warnings(X)
-        assert f"{name!r} is named like an ID, and repeats: 10 values in 200 rows" in warning
-        assert id_warnings(X, groups=ids) == []
-
-
-@pytest.mark.parametrize(
-    ("name", "values"),
-    [
-        ("patient_id", SHUFFLED),
-        ("patient_id", np.where(SHUFFLED < 50, SHUFFLED, np.nan)),
+        ("product_id", LARGE % 12),
+        ("product_id", np.sort(LARGE % 12)),
+        ("store_id", LARGE % 60),
+        ("subject", np.array(["maths", "art", "law", "music"])[LARGE % 4]),
         ("patient", SHUFFLED % 2),
         ("subject", SHUFFLED % 10 + 0.5),
         ("patient_age", SHUFFLED % 30),
         ("uric_acid", SHUFFLED % 30),
-        ("Valid", SHUFFLED % 30),
         ("admission_type_id", SHUFFLED % 30),
+        ("kind", [f"k{i % 30}" for i in SHUFFLED]),
+        ("void", [None] * ROWS),
     ],
 )
-def test_other_columns_do_not(name, values):
-    assert id_warnings(pd.DataFrame({name: values, "noise": NOISE})) == []
+def test_honest_data_sorted_by_label_is_not(name, values):
+    assert data_doubts(with_column(name, values)) == []
+
+
+@pytest.mark.parametrize("name", ["patient_id", "PatientID", "subject", "user_id", "id", "USERID", "client"])
+@pytest.mark.parametrize("spell", [int, "P{}".format])
+def test_an_id_that_repeats_points_to_the_groups_wherever_it_stands(name, spell):
+    ids = [spell(i % 10) for i in SHUFFLED]
+    frame = pd.DataFrame({"kind": "k", name: ids, "noise": NOISE})
+    dropped = train(delimited([[name, "noise", "y"], *zip(ids, NOISE, LABELS, strict=True)]), drop=[name])
+    for X in (frame, dropped.table, frame.set_index(name), frame.set_index(["kind", name])):
+        [doubt] = data_doubts(as_dataset(X, LABELS))
+        assert f"{name!r} is named like an ID, and repeats: 10 values in 200 rows" in doubt.cause
+        assert "--group" in doubt.cure
+        assert words(X, np.arange(ROWS) % 2, groups=ids) == []
+    assert words(NOISE[:, None], pd.Series(LABELS, index=pd.Index(ids, name=name))) == [f"{name}-is-no-group"]
+
+
+def test_one_person_twice_is_enough_and_a_missing_id_is_no_repeat():
+    def indexed(ids):
+        return words(pd.DataFrame({"noise": NOISE}, index=pd.Index(ids, name="patient id")))
+
+    assert indexed(np.maximum(SHUFFLED, 1)) == ["patient_id-is-no-group"]
+    assert indexed(SHUFFLED) == indexed(np.where(SHUFFLED < 50, SHUFFLED, np.nan)) == []
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [np.sort(LARGE % 60), SHUFFLED // 4, 30 * LABELS + LARGE % 30],
+    ids=["rows together", "equal sizes", "one label each"],
+)
+def test_the_id_of_a_thing_is_doubted_if_it_binds_rows(ids):
+    assert words(pd.DataFrame({"image_id": ids, "noise": NOISE})) == ["image_id-is-no-group"]
 
 
 def test_an_id_is_doubted_only_if_it_spans_the_groups():
     frame = pd.DataFrame({"visit_id": SHUFFLED // 2, "patient_id": SHUFFLED // 10, "noise": NOISE})
-    assert id_warnings(frame, groups=frame["patient_id"]) == []
-    [warning] = id_warnings(frame, groups=frame["visit_id"])
-    assert "'patient_id' is named like an ID, and repeats: 20 values in 100 groups" in warning
+    frame = frame.set_index(["visit_id", "patient_id"])
+    assert words(frame, groups=SHUFFLED // 10) == []
+    assert words(frame, groups=SHUFFLED // 2) == ["patient_id-is-no-group"]
 
 
-def test_an_id_of_the_groups_is_not_said_to_differ_from_row_to_row():
+def test_with_groups_a_feature_may_number_neither_them_nor_the_rows():
     groups = SHUFFLED % 50
-    drawn = with_column("code", groups).one_row_a_group(groups, Draws(0))
-    assert identifier_columns(drawn) == {"code": "it gives each group its own number"}
+    for values in (groups, np.arange(ROWS)):
+        assert words(pd.DataFrame({"code": values, "noise": NOISE}), groups=groups) == ["code-is-a-feature"]

@@ -233,7 +233,7 @@ def _are_in_order(values: Any) -> bool:
 def _stand_together(values: Indices) -> bool:
     """Whether each value fills one stretch of several rows. Dates written day first have no order as text."""
     distinct = len(np.unique(values))
-    return 2 < distinct <= len(values) / 2 and np.count_nonzero(np.diff(values)) < 1.1 * distinct
+    return bool(2 < distinct <= len(values) / 2 and np.count_nonzero(np.diff(values)) < 1.1 * distinct)
 
 
 def _are_recent_times(values: Floats) -> bool:
