@@ -53,7 +53,7 @@ def test_it_is_not_verified_by_another_method_s_check_nor_read_as_format_1(model
     assert "no check of the method 'second'" in mc.verify(cert, X, y).mismatch
     assert mc.Certificate.from_json(cert.to_json()) == cert
     fields = json.loads(cert.to_json()) | {"format_version": 1}
-    del fields["columns"]["reading"]
+    del fields["columns"]["reading"], fields["columns"]["unused_levels"]
     with pytest.raises(mc.InputError, match=r"at method: .*not 'second'"):
         mc.Certificate.from_json(json.dumps(fields))
 

@@ -147,7 +147,7 @@ def test_the_classes(coq):
     real = {
         "candidates": c,
         "binned": tree,
-        "one class": mc.certify_predictions([0] * 9, [0] * 8 + [1], per_class=True),
+        "one class": mc.certify_predictions([0] * 9, [0] * 8 + [1], per_class=True, assume="one-class"),
     }
     forged = {
         **class_forgeries(c),

@@ -80,11 +80,12 @@ def test_missing_values_are_counted_and_predicted_as_the_fields_say(method, cont
 @pytest.mark.parametrize("container", [np.asarray, scipy.sparse.csr_array], ids=["dense", "sparse"])
 def test_the_filling_comes_from_the_pilot_alone(method, container):
     X, y = gappy()
-    certificate = certify(method, container(X), y)
+    last = {"keep": "last", "max_steps": 3}  # A column without a weight is not filled.
+    certificate = certify(method, container(X), y, **last)
     assert certificate.fill == pytest.approx(np.nanmean(X[pilot_rows(certificate)], axis=0), rel=1e-12)
     X[counted_rows(certificate)] += 5
-    assert certify(method, container(X), y).fill == certificate.fill
-    assert certify(method, container(X), y, scale=False).fill == (0, 0)
+    assert certify(method, container(X), y, **last).fill == certificate.fill
+    assert certify(method, container(X), y, scale=False, **last).fill == (0, 0)
 
 
 @checks("counted_classifier", EXAMPLES)

@@ -25,7 +25,9 @@ every_pub = pytest.mark.parametrize("pub", ["hoeffding", "binomial"])
 
 @cache
 def certified(errors, rows, level, pub="binomial"):
-    return mc.certify_predictions([0] * rows, [1] * errors + [0] * (rows - errors), level, pub).risk_bound
+    return mc.certify_predictions(
+        [0] * rows, [1] * errors + [0] * (rows - errors), level, pub, assume=["one-class", "low-confidence"]
+    ).risk_bound
 
 
 @checks("fixed_classifier", CROSS_CHECKED)

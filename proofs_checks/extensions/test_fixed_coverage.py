@@ -64,7 +64,10 @@ def by_heart(seed, X, y, groups=None):
 def test_the_bound_on_predictions_covers_their_risk():
     def fails(random, seed):
         wrong = random.random(200) < 0.2
-        return mc.certify_predictions(np.zeros(200, bool), wrong, delta=DELTA).risk_bound < 0.2
+        return (
+            mc.certify_predictions(np.zeros(200, bool), wrong, delta=DELTA, assume="one-class").risk_bound
+            < 0.2
+        )
 
     assert_covers(fails, 150)
 
@@ -161,7 +164,9 @@ def test_the_bound_covers_predictions_that_are_all_right_or_all_wrong_for_a_pati
         patients = np.arange(60).repeat(np.where(wrong, 2, 20))
         y = np.zeros(len(patients), bool)
         return (
-            mc.certify_predictions(y, wrong[patients], delta=DELTA, groups=patients, seed=seed).risk_bound
+            mc.certify_predictions(
+                y, wrong[patients], delta=DELTA, groups=patients, seed=seed, assume="one-class"
+            ).risk_bound
             < 0.3
         )
 

@@ -188,7 +188,7 @@ def test_levels_from_all_rows_give_the_path_of_a_list_fixed_beforehand(method, s
     fixed = mc.certify_perceptron(np.eye(60)[codes], y, **options)
 
     weights = np.zeros(60)
-    weights[np.unique(codes)] = read.weights
-    assert len(read.weights) < 40
+    weights[[int(level[1:]) for level in read.columns.levels["word"]]] = read.weights
+    assert len(read.weights) <= len(set(codes)) < 40
     assert bounds(read) == bounds(fixed)
     assert (*weights, read.intercept) == (*fixed.weights, fixed.intercept)

@@ -4,6 +4,7 @@ import math
 import struct
 import sys
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
@@ -111,9 +112,18 @@ class Problem:
         return level, min(1, real(errors) / n + twin.gap(errors=errors, n=n, log_inv_delta=level))
 
 
+def on_every_level(certificate, X):
+    """The nodes, with their columns numbered as in `encode`. The certificate skips the levels that it does not use."""
+    places = list(range(X.shape[1] - ("word" in X)))
+    if "word" in X:
+        every = sorted({word if isinstance(word, str) else "~" for word in X["word"]})
+        places += [len(places) + every.index(level or "~") for level in certificate.columns.levels["word"]]
+    return [replace(v, column=places[v.column]) if isinstance(v, Split) else v for v in certificate.tree]
+
+
 def assert_matches_theory(certificate, X, y):
-    problem, splits, errors = Problem(certificate, X, y), [], 0
-    for node, labels in zip(certificate.tree, problem.labels_at(certificate.tree), strict=True):
+    problem, splits, errors, nodes = Problem(certificate, X, y), [], 0, on_every_level(certificate, X)
+    for node, labels in zip(nodes, problem.labels_at(nodes), strict=True):
         assert node.rows == labels.total()
         if isinstance(node, Split):
             splits.append((node, labels.total()))

@@ -21,5 +21,6 @@ def of_candidates(*, per_class, pub="binomial"):
         per_class=per_class,
         seed=0,
         assumptions=(),
+        assumed=(),
         warnings=(),
     )

@@ -19,6 +19,7 @@ IDS = pd.Series([f"P{i}" for i in ROWS // 4], name="patient_id")
 SCORED = pd.DataFrame({"patient_id": IDS, "note": "free, text", "y": Y, "said": SAID})
 X, LABELS = two_clouds(240, 2)
 TABLE = pd.DataFrame(X, columns=["u", "v"]).assign(y=LABELS, patient_id=IDS)
+DIFFER = ["--assume", "groups-differ"]
 METHODS = [
     *(["--method", name] for name in ("paper", "exact", "untouched")),
     *(["--model", "tree", "--method", name] for name in ("binned", "continuous")),
@@ -29,6 +30,7 @@ METHODS = [
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     SCORED.to_csv("scored.csv", index=False)
+    SCORED.drop(columns="patient_id").to_csv("plain.csv", index=False)
     TABLE.to_csv("table.csv", index=False)
 
 
@@ -40,23 +42,21 @@ def store(certificate):
     Path("c.json").write_text(certificate.to_json())
 
 
-def test_verify_warns_of_a_repeating_id_that_the_certificate_does_not_mention(cli):
+def test_verify_refuses_a_repeating_id_that_the_certificate_does_not_mention(cli):
     store(mc.certify_predictions(Y, SAID))
     result = cli("verify", "c.json", "scored.csv", "--predictions", "said", "--label", "y")
-    assert (result.status, result.err.count("'patient_id' is named like an ID")) == (0, 1)
+    assert (result.status, result.out.count("'patient_id' is named like an ID")) == (1, 1)
 
 
 def test_predictions_get_the_exact_bound_and_verify_without_flags(cli):
-    result = cli("certify", "scored.csv", "--predictions", "said", "--out", "c.json")
+    result = cli("certify", "plain.csv", "--label", "y", "--predictions", "said", "--out", "c.json")
     cert = stored()
     assert (result.status, cert.train_errors, cert.n, cert.classes) == (0, 20, 240, ("a", "b", "c"))
     assert cert.risk_bound == pytest.approx(beta.ppf(0.95, 21, 220), rel=1e-6)
-    assert "'patient_id' is named like an ID" in result.err
-    assert "--group" in cert.warnings[0]
     assert mc.verify(cert, SAID, Y)
     SCORED[["said", "y"]].to_parquet("again.parquet")
-    assert [cli("verify", "c.json", file).status for file in ("scored.csv", "again.parquet")] == [0, 0]
-    for changed in (SCORED.assign(said=Y), SCORED.drop(columns="said")):
+    assert [cli("verify", "c.json", file).status for file in ("plain.csv", "again.parquet")] == [0, 0]
+    for changed in (SCORED[["y"]].assign(said=Y), SCORED.drop(columns="said")):
         changed.to_csv("changed.csv", index=False)
         result = cli("verify", "c.json", "changed.csv")
         assert (result.status, "NOT VERIFIED" in result.out) == (1, True)
@@ -73,8 +73,8 @@ def test_predictions_get_the_exact_bound_and_verify_without_flags(cli):
         ("y,p\n1,1.0\nother,2\n", ["--predictions", "p"], 1),
         ("y;p\n1,500;1,500\n2;1,500\n", ["--predictions", "p", "--decimal", ","], 1),
         ("y,p\nда,да\nнет,да\n", ["--predictions", "p", "--encoding", "cp1251"], 1),
-        ("g,y,p\nNA,0,0\nNa,1,1\n", ["--predictions", "p", "--group", "g", "--text", "g"], 0),
-        ("007,0,0\n7,1,1\n7,1,1\n", ["--predictions", 3, "--group", 1, "--no-header"], 0),
+        ("g,y,p\nNA,0,0\nNa,1,1\n", ["--predictions", "p", "--group", "g", "--text", "g", *DIFFER], 0),
+        ("007,0,0\n7,1,1\n7,1,1\n", ["--predictions", 3, "--group", 1, "--no-header", *DIFFER], 0),
     ],
 )
 def test_the_certificate_says_how_the_file_was_read(cli, text, flags, errors):
@@ -107,7 +107,16 @@ def test_a_flag_of_training_is_refused_with_predictions(cli, flag):
 def test_the_gate_names_each_class_above_it_and_still_writes(cli):
     def gate(limit):
         return cli(
-            "certify", "scored.csv", "--predictions", "said", "--out", "c.json", "--max-class-risk", limit
+            "certify",
+            "plain.csv",
+            "--label",
+            "y",
+            "--predictions",
+            "said",
+            "--out",
+            "c.json",
+            "--max-class-risk",
+            limit,
         )
 
     result = gate(0.1)
@@ -121,10 +130,10 @@ def test_the_gate_names_each_class_above_it_and_still_writes(cli):
 @pytest.mark.parametrize("method", METHODS, ids=lambda flags: flags[-1])
 def test_each_method_bounds_the_classes_or_refuses_before_reading(cli, method):
     if method[-1] in ("untouched", "binned"):
-        result = cli("certify", "table.csv", "--drop", 4, *method, "--per-class", "--max-steps", 5, "--json")
+        result = cli("certify", "table.csv", "--group", 4, *method, "--per-class", "--max-steps", 5, "--json")
         assert len(json.loads(result.out)["class_bounds"]) == 2
     else:
-        result = cli("certify", "absent.csv", *method, "--max-class-risk", 0.5)
+        result = cli("certify", "absent.csv", *method, "--seed", 0, "--max-class-risk", 0.5)
         assert (result.status, f"method '{method[-1]}' cannot bound each class" in result.err) == (2, True)
 
 
@@ -199,8 +208,10 @@ def test_a_word_in_the_wrong_place_is_named(cli, tmp_path, monkeypatch, words, m
 
 
 @pytest.mark.parametrize(("delta", "flagged"), [(0.95, True), (0.5, False)])
-def test_a_confidence_given_as_delta_is_pointed_out(delta, flagged):
-    summary = mc.certify_predictions([0, 1] * 50, [0, 1] * 49 + [1, 0], delta).summary()
+def test_a_low_confidence_is_pointed_out_even_if_it_is_meant(delta, flagged):
+    summary = mc.certify_predictions(
+        [0, 1] * 50, [0, 1] * 49 + [1, 0], delta, assume="low-confidence"
+    ).summary()
     assert ("For 95% confidence, delta is 0.05" in summary) == flagged
 
 

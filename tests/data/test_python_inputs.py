@@ -48,7 +48,7 @@ def test_masks_tuples_and_sparse_frames_mean_the_same_everywhere():
     frame = pd.DataFrame(masked.filled(np.nan)).astype(pd.SparseDtype(float, np.nan))
     assert mc.certify_tree(frame, y, seed=0).trace == expected
     mixed = tuple((value, "u") for value in X[:, 0].tolist())
-    assert mc.CertifiedTree().fit(mixed, y).certificate_.columns.levels == {"x1": ("u",)}
+    assert mc.CertifiedTree().fit(mixed, y).certificate_.columns.unused_levels == {"x1": 1}
 
 
 @pytest.mark.parametrize(

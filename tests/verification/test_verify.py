@@ -66,7 +66,7 @@ def test_an_issued_certificate_verifies_in_any_container(kind):
         {"restarts": 4},
         {"keep": "last", "max_steps": 400, "bias": False, "scale": False},
         {"max_steps": 0},
-        {"delta": 0.999},
+        {"delta": 0.999, "assume": "low-confidence"},
         {"delta": 1e-300},
         {"step_weights": lambda j: Fraction(j in (0, 1, 2, 4), 4), "keep": "last"},
         {"step_weights": lambda j: 0.0},
@@ -197,11 +197,10 @@ def test_changed_data_is_a_mismatch(kind):
         assert mc.verify(issued(kind), features, labels).mismatch.startswith(named)
 
 
-def test_a_deleted_warning_comes_back():
+def test_a_deleted_assumption_is_a_mismatch():
     numbered = np.c_[np.arange(400), X]
-    cert = certify("paper", numbered)
-    result = mc.verify(with_checksum(replace(cert, warnings=())), numbered, y)
-    assert "looks like an ID" in result.warnings[0]
+    cert = certify("paper", numbered, assume="x0-is-a-feature")
+    assert "looks like an ID" in mc.verify(with_checksum(replace(cert, assumed=())), numbered, y).mismatch
 
 
 def test_the_command_verifies_the_same_table_in_another_form(cli, tmp_path):

@@ -45,11 +45,13 @@ def test_equal_numbers_are_one_class(kind):
     assert mc.certify_predictions([0, 1, 1, 0], np.array([0, 1, 0, 0], dtype=kind)).train_errors == 1
 
 
-def test_one_class_is_enough_and_a_prediction_of_no_class_is_an_error():
-    cert = mc.certify_predictions(["ok"] * 50, ["ok"] * 48 + ["OK", "unsure"], per_class=True)
+def test_one_class_can_be_assumed_and_a_prediction_of_no_class_is_an_error():
+    cert = mc.certify_predictions(
+        ["ok"] * 50, ["ok"] * 48 + ["OK", "unsure"], per_class=True, assume="one-class"
+    )
     assert (cert.train_errors, cert.classes) == (2, ("ok",))
     assert cert.class_bounds == (pytest.approx(cert.risk_bound),)
-    assert any("'OK'" in warning and "counts as an error" in warning for warning in cert.warnings)
+    assert any("2 values" in warning and "counts as an error" in warning for warning in cert.warnings)
 
 
 @pytest.mark.parametrize(
@@ -80,12 +82,12 @@ def test_verify_recounts_and_says_what_it_cannot_know():
     assert "fingerprint" in mc.verify(cert, y, y).mismatch
 
 
-def test_a_warning_that_was_struck_out_comes_back_from_the_data():
+def test_an_assumption_that_was_struck_out_comes_back_from_the_data():
     groups = [f"{row // 2:0{1 + 3 * (row % 2)}}" for row in range(len(y))]
-    with pytest.warns(mc.DataWarning, match="leading zeros"):
-        silent = with_checksum(replace(mc.certify_predictions(y, predicted, groups=groups), warnings=()))
-    with pytest.warns(mc.DataWarning, match="leading zeros"):
-        assert "leading zeros" in " ".join(mc.verify(silent, predicted, y, groups=groups).warnings)
+    cert = mc.certify_predictions(y, predicted, groups=groups, assume="groups-differ")
+    assert mc.verify(cert, predicted, y, groups=groups)
+    silent = with_checksum(replace(cert, assumed=()))
+    assert "leading zeros" in mc.verify(silent, predicted, y, groups=groups).mismatch
 
 
 @pytest.mark.parametrize("field", ["train_errors", "n", "delta", "risk_bound", "class_log_inv_delta"])

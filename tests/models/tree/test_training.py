@@ -71,7 +71,9 @@ def test_a_fitted_tree_predicts_as_scikit_learn_does_and_is_counted_unweighted(t
 
 @pytest.mark.parametrize("labels", [y, np.zeros(600)], ids=["two classes", "one class"])
 def test_a_tree_of_one_leaf(labels):
-    cert = mc.certify_fitted_tree(DecisionTreeClassifier(min_samples_split=999).fit(X, labels), X, labels)
+    cert = mc.certify_fitted_tree(
+        DecisionTreeClassifier(min_samples_split=999).fit(X, labels), X, labels, assume="one-class"
+    )
     assert cert.trace[0].log_inv_delta == pytest.approx(np.log(2 * 2 * 2 / 0.05))
     assert len(cert.tree) == len(set(cert.predict(X))) == len(rules(cert)) == 1
 
@@ -79,7 +81,9 @@ def test_a_tree_of_one_leaf(labels):
 def test_a_very_deep_tree():
     line, labels = np.arange(1500.0)[:, None], np.arange(1500) % 2
     tree = DecisionTreeClassifier().fit(line, labels)
-    cert = mc.Certificate.from_json(mc.certify_fitted_tree(tree, line, labels).to_json())
+    cert = mc.Certificate.from_json(
+        mc.certify_fitted_tree(tree, line, labels, assume="x0-is-a-feature").to_json()
+    )
     assert tree.get_depth() > 1400
     assert (cert.train_errors, cert.risk_bound, len(rules(cert))) == (0, 1, 2998)
     assert np.array_equal(cert.predict(line), labels)
