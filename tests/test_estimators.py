@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
+from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.naive_bayes import GaussianNB
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import microchoice as mc
@@ -16,6 +18,7 @@ from microchoice.methods import Default, methods_of
 from tests.samples import two_clouds
 
 X, y = two_clouds()
+PATIENTS = pd.Index(np.arange(len(y)) // 4, name="patient_id")
 BOTH = pytest.mark.parametrize(
     ("kind", "certify"),
     [(mc.CertifiedPerceptron, mc.certify_perceptron), (mc.CertifiedTree, mc.certify_tree)],
@@ -56,6 +59,36 @@ def test_a_wide_sparse_matrix_is_never_made_dense(kind, certify):
     assert mc.verify(model.certificate_, wide, labels)
 
 
+@pytest.mark.parametrize(
+    "model",
+    [
+        mc.CertifiedPerceptron(max_steps=5),
+        mc.CertifiedTree(max_steps=5),
+        mc.CertifiedClassifier(GaussianNB()),
+    ],
+)
+@pytest.mark.parametrize(
+    ("rows", "labels", "delta", "word"),
+    [
+        (pd.DataFrame(X, columns=list("abc")).assign(id=range(len(y))), y, 0.05, "id-is-a-feature"),
+        (pd.DataFrame(X, index=PATIENTS), y, 0.05, "patient_id-is-no-group"),
+        (X, pd.Series(y, index=PATIENTS), 0.05, "patient_id-is-no-group"),
+        (np.r_[X, X], np.r_[y, y], 0.05, "repeats-are-chance"),
+        (X, np.where(y, "yes", "\\N"), 0.05, "marks-are-classes"),
+        (X, y, 0.95, "low-confidence"),
+    ],
+)
+def test_a_doubt_refuses_the_fit_and_leaves_no_earlier_certificate(model, rows, labels, delta, word):
+    model = clone(model).fit(X, y).set_params(delta=delta)
+    with pytest.raises(mc.InputError, match=f"assume='{word}'"):
+        model.fit(rows, labels)
+    assert not hasattr(model, "certificate_")
+    with pytest.raises(NotFittedError):
+        model.predict(X)
+    assumed = model.set_params(assume=[word]).fit(rows, labels).certificate_.assumed
+    assert [each.what for each in assumed] == [word]
+
+
 def test_coef_and_intercept_are_the_certified_classifier():
     model = mc.CertifiedPerceptron(max_steps=20, random_state=0)
     with pytest.raises(NotFittedError):
@@ -75,6 +108,7 @@ def test_the_documented_parameters_are_the_real_ones(kind, certify):
     assert documented == {name: repr(value).replace("'", '"') for name, value in defaults.items()}
     assert defaults.pop("random_state") is None
     assert defaults == {name: inspect.signature(certify).parameters[name].default for name in defaults}
+    assert defaults.pop("assume") == ()
     assert defaults.pop("method") == getattr(Default, f"{kind._model}_method")
     assert defaults == {name: getattr(Default, name, None) for name in defaults}
     assert re.findall(r"\w+", re.search(r"method : {(.*)}", parameters)[1]) == list(methods_of(kind._model))

@@ -1,11 +1,11 @@
 """A scikit-learn estimator that certifies any other, or the best of a few."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
+from sklearn.base import BaseEstimator, MetaEstimatorMixin
 from sklearn.utils import column_or_1d, get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from microchoice.data.labels import label_array
 from microchoice.data.matrix import Floats
 from microchoice.errors import InputError
-from microchoice.estimators import seed_of
+from microchoice.estimators import CertifyingEstimator, seed_of
 from microchoice.methods import Default
 from microchoice.models.fixed.candidates import certify_candidates
 from microchoice.pubs.base import PubLike
@@ -40,7 +40,7 @@ def _kept_has(method: str) -> Callable[["CertifiedClassifier"], bool]:
     return check
 
 
-class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  # type: ignore[misc]
+class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator):  # type: ignore[misc]
     """Any classifier or pipeline, or the best of a list of them, with a bound on its true error rate.
 
     A seed splits the rows, without looking at them. Copies of the candidates are fitted on one part, and their
@@ -62,6 +62,8 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  
     random_state : int, RandomState or None, default=None
         The seed, or where to draw it. By default a fresh one, which the certificate records. It also seeds each
         estimator among the candidates whose own ``random_state`` is None.
+    assume : str or list of str, default=()
+        The words, printed by a refusal, with which to go on all the same. The certificate carries them.
 
     Attributes
     ----------
@@ -102,11 +104,12 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  
         fit_fraction: float = Default.fit_fraction,
         per_class: bool = Default.per_class,
         random_state: Any = None,
+        assume: str | Sequence[str] = (),
     ) -> None:
         self.estimator, self.delta, self.pub, self.fit_fraction = estimator, delta, pub, fit_fraction
-        self.per_class, self.random_state = per_class, random_state
+        self.per_class, self.random_state, self.assume = per_class, random_state, assume
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, **unsupported: Any) -> Self:
         """Fit the candidates on a part of the rows, count their errors on the rest, and keep the best.
 
         Parameters
@@ -117,7 +120,10 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  
             The classes: whole numbers, or text.
         groups : array of shape (rows,), default=None
             Each row's group, if only the groups are independent. The groups are then split. Every row of the
-            fitting groups is fitted on, and one row of each other group is counted.
+            fitting groups is fitted on, and one row of each other group is counted. A search inside a
+            candidate gets the groups of the fitting rows.
+        **unsupported
+            Refused, ``sample_weight`` among them.
 
         Returns
         -------
@@ -127,8 +133,10 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  
         Raises
         ------
         InputError
-            If the data or an option cannot be used, or if any candidate fails to fit or to predict.
+            If the data or an option cannot be used, if any candidate fails to fit or to predict, or if the bound
+            would probably be void. The estimator is then unfitted.
         """
+        self._begin_fit(unsupported)
         if y is None:
             raise InputError("CertifiedClassifier requires y to be passed, but the target y is None")
         if isinstance(y, np.ndarray) and not np.ma.is_masked(y):
@@ -143,6 +151,7 @@ class CertifiedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):  
             per_class=self.per_class,
             groups=groups,
             seed=seed_of(self.random_state),
+            assume=self.assume,
         )
         classes = label_array(self.certificate_.classes)
         learnt = np.asarray(getattr(self.estimator_, "classes_", classes))

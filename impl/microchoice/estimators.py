@@ -1,7 +1,8 @@
 """scikit-learn estimators whose fit also yields a certificate."""
 
 import numbers
-from typing import Any, Generic, Self, TypeVar, cast
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,27 +16,54 @@ from microchoice.data.cells import as_frame, as_series
 from microchoice.data.dataset import as_features
 from microchoice.data.labels import encode_labels
 from microchoice.data.matrix import Floats
-from microchoice.errors import InputError
+from microchoice.errors import InputError, listing
 from microchoice.methods import Default
 from microchoice.models import Certificate, PerceptronCertificate, TreeCertificate
 from microchoice.models.by_name import certify_model
+from microchoice.models.fixed.routing import NO_WEIGHTS, check_outer_calls
 from microchoice.models.perceptron.certificate import scores
 from microchoice.pubs.base import PubLike
 
 _Kind = TypeVar("_Kind", bound=Certificate)
 
 
-class _Certified(ClassifierMixin, BaseEstimator, Generic[_Kind]):  # type: ignore[misc]
+class CertifyingEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """What our estimators share: they insist on the groups, take no weights, and keep nothing of an earlier fit."""
+
+    # Weights are asked for so that `_begin_fit` can say why they are refused.
+    __metadata_request__fit: ClassVar = {"groups": True, "sample_weight": True}
+
+    def __sklearn_clone__(self) -> Self:
+        check_outer_calls(self)
+        return cast(Self, super().__sklearn_clone__())
+
+    def _begin_fit(self, unsupported: dict[str, Any]) -> None:
+        """Forget first: if this fit fails, the steps before it in a pipeline have changed all the same.
+
+        ``sample_weight`` is not named in a signature, since scikit-learn would take that for support.
+        """
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+        if unsupported.pop("sample_weight", None) is not None:
+            raise InputError(NO_WEIGHTS)
+        if unsupported:
+            raise TypeError(
+                f"{type(self).__name__}.fit takes X, y and groups, but not {listing(unsupported)}"
+            )
+
+
+class _Certified(CertifyingEstimator, Generic[_Kind]):
     _model: str
     certificate_: _Kind
     classes_: NDArray[Any]
     random_state: Any
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, **unsupported: Any) -> Self:
         """Train on X of shape (rows, columns) and y of shape (rows,), and set ``certificate_``.
 
         If the rows come in ``groups``, of shape (rows,), one row of each group is used.
         """
+        self._begin_fit(unsupported)
         validate_data(self, X := self._checked(X, least_rows=2), y, skip_check_array=True)
         y, classes, kind = _checked_labels(y)
         if self._model == "perceptron" and kind != "binary":
@@ -104,6 +132,8 @@ class CertifiedPerceptron(_Certified[PerceptronCertificate]):
         Whether to bound each class's miss rate too, which only "untouched" can.
     random_state : int, RandomState or None, default=None
         The seed, or where to draw it. By default a fresh one, which the certificate records.
+    assume : str or list of str, default=()
+        The words, printed by a refusal, with which to go on all the same. The certificate carries them.
 
     Attributes
     ----------
@@ -138,10 +168,12 @@ class CertifiedPerceptron(_Certified[PerceptronCertificate]):
         step_weights: StepWeights | None = None,
         per_class: bool = Default.per_class,
         random_state: Any = None,
+        assume: str | Sequence[str] = (),
     ) -> None:
         self.delta, self.method, self.pub, self.max_steps, self.keep = delta, method, pub, max_steps, keep
         self.n_test, self.bias, self.scale, self.restarts = n_test, bias, scale, restarts
         self.step_weights, self.per_class, self.random_state = step_weights, per_class, random_state
+        self.assume = assume
 
     @property
     def coef_(self) -> Floats:
@@ -185,6 +217,8 @@ class CertifiedTree(_Certified[TreeCertificate]):
         Whether to bound each class's miss rate too, which only "binned" can.
     random_state : int, RandomState or None, default=None
         The seed, or where to draw it. By default a fresh one, which the certificate records.
+    assume : str or list of str, default=()
+        The words, printed by a refusal, with which to go on all the same. The certificate carries them.
 
     Attributes
     ----------
@@ -210,9 +244,11 @@ class CertifiedTree(_Certified[TreeCertificate]):
         n_test: int | None = None,
         per_class: bool = Default.per_class,
         random_state: Any = None,
+        assume: str | Sequence[str] = (),
     ) -> None:
         self.delta, self.method, self.pub, self.max_steps = delta, method, pub, max_steps
         self.n_test, self.per_class, self.random_state = n_test, per_class, random_state
+        self.assume = assume
 
 
 def _checked_labels(y: Any) -> tuple[NDArray[Any], NDArray[Any], str]:

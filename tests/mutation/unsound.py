@@ -226,7 +226,7 @@ CHANGES += [
 ]
 
 CANDIDATES, CLASSES = "models/fixed/candidates.py", "bounds/classes.py"
-FIT = "        _fit(candidate, copy_of(X, fitting), labels[fitting], absent)\n"
+FIT = "        run.fit(candidate, fitting, labels, groups, absent)\n"
 CHANGES += [
     Change("the choice unpaid", "bounds/fixed.py", "Fraction(1, len(errors))", "Fraction(1)", "luckiest"),
     Change(

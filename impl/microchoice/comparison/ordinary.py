@@ -16,6 +16,7 @@ from microchoice.comparison.entries import Entry
 from microchoice.data.dataset import Dataset
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Indices, Matrix, filled, is_sparse
+from microchoice.doubts import SETTLED
 from microchoice.errors import InputError
 from microchoice.methods import Default
 from microchoice.models.fixed.candidates import certify_candidates, split
@@ -62,6 +63,7 @@ def ordinary_entry(data: Dataset, positive: Label | None, *, delta: float, seed:
                 per_class=False,
                 groups=data.groups,
                 seed=seed,
+                assume=SETTLED,
             )
         except InputError as error:
             if error.__cause__ is None:

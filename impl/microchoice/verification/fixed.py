@@ -19,6 +19,7 @@ from microchoice.models.fixed.certificate import FixedCertificate
 from microchoice.models.fixed.contents import contents_of
 from microchoice.models.fixed.counting import Predictions, as_predictions
 from microchoice.models.fixed.predictions import predicted_rows
+from microchoice.models.fixed.row_doubts import RowDoubts
 from microchoice.models.fixed.rows import as_rows, copy_of
 from microchoice.verification.classes import check_classes, overall_delta
 from microchoice.verification.data import (
@@ -59,7 +60,7 @@ def model_predictions(
     if c.columns.named and contents.columns.named:
         require_all_equal("columns.names", c.columns.names, contents.columns.names)
     found = same_groups(c, groups)
-    counted = _counted_rows(c, found)
+    fitting, counted = _split(c, found)
     try:
         said = as_predictions(model.predict(copy_of(X, counted)), classes, len(counted))
     except Exception as error:
@@ -67,18 +68,24 @@ def model_predictions(
             f"the model failed to predict the counted rows: {type(error).__name__}: {error}"
         ) from error
     whole = Dataset(np.empty((c.rows, 0)), c.columns, codes, classes)
-    return replace(whole.take(counted, found), features=said.codes[:, None]), []
+    doubts = RowDoubts(X, y, contents, whole, found, draws_of(c))
+    assumed = {each.what for each in c.assumed or ()}  # Such a column may have reached another candidate.
+    unused = [name for name in doubts.unused([model], fitting) if doubts.suspects[name].what not in assumed]
+    data = replace(whole.take(counted, found), features=said.codes[:, None])
+    return data, [*doubts.certain, *doubts.of_features(unused)]
 
 
-def _counted_rows(c: FixedCertificate, groups: Groups | None) -> Indices:
-    """The split, from the seed alone. The first units drawn are for fitting, and each other gives one row."""
+def _split(c: FixedCertificate, groups: Groups | None) -> tuple[Indices, Indices]:
+    """The fitting rows and the counted, from the seed alone. Each unit after the first few drawn gives one row."""
     share, draws = c.fit_fraction or 0.0, draws_of(c)
     require(0 < share < 1, "fit_fraction", f"{share} is not between 0 and 1")
     sizes = np.ones(c.rows, dtype=np.int64) if groups is None else np.bincount(groups.codes)
     top, bottom = Decimal(repr(share)).as_integer_ratio()
     fitting, others = np.split(draws.split_order(len(sizes)), [len(sizes) * top // bottom])
     require_equal("fitted_rows", c.fitted_rows, int(sizes[fitting].sum()))
-    return others if groups is None else groups.drawn(draws)[others]
+    if groups is None:
+        return fitting, others
+    return np.flatnonzero(np.isin(groups.codes, fitting)), groups.drawn(draws)[others]
 
 
 def require_model(c: Certificate, model: Any) -> None:

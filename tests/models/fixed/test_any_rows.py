@@ -1,4 +1,4 @@
-"""CertifiedClassifier on X of every kind: how it is handed on, its fingerprint, and its warnings."""
+"""CertifiedClassifier on X of every kind: how it is handed on, its fingerprint, and its doubts."""
 
 import copy
 import datetime
@@ -178,7 +178,7 @@ def test_another_process_issues_the_same_certificates():
 def test_the_certificate_describes_the_candidates_and_holds_no_row():
     certificate = of_a_pipeline()
     assert certificate.candidates == (
-        "Pipeline(TfidfVectorizer(dtype=float32, preprocessor=<lambda>, stop_words=['a', 'b', 'c']), MultinomialNB())",
+        "Pipeline(TfidfVectorizer(dtype=float32, preprocessor=<lambda>, stop_words=<list>), MultinomialNB())",
         "Reader(read=from_text)",
     )
     assert "is the value" not in certificate.to_json()
@@ -216,23 +216,25 @@ DAYS = [datetime.datetime(2020, 1, 1) + datetime.timedelta(days=day) for day in 
 @pytest.mark.parametrize(
     ("column", "message"),
     [
-        ({"number": list(range(60))}, "'number' looks like an ID .* counts the rows"),
+        ({"number": list(range(60))}, "'number' looks like an ID .* count the rows"),
         ({"key": [f"k{i}" for i in range(60)]}, "'key' looks like an ID .* its own value"),
         ({"when": DAYS}, "'when' looks like an ID .* dates or times"),
         ({"patient_id": [f"p{i % 12}" for i in range(60)]}, "'patient_id' is named like an ID, and repeats"),
     ],
 )
-def test_a_column_like_an_id_gets_its_warning(frame, column, message):
-    with pytest.warns(mc.DataWarning, match=message) as caught:
-        model = fitted(frame(mixed(VALUES) | column), lambda X: X["v"])
-    assert model.certificate_.warnings == tuple(str(each.message) for each in caught)
+def test_a_column_like_an_id_is_refused(frame, column, message):
+    with pytest.raises(mc.InputError, match=message):
+        fitted(frame(mixed(VALUES) | column), lambda X: X["v"])
 
 
-@pytest.mark.parametrize("kind", ["array with NaN", "list of text", "list of dicts", "pandas", "csr_matrix"])
-def test_duplicates_get_their_warning_unless_they_are_grouped(kind):
+@pytest.mark.parametrize(
+    "kind",
+    ["array with NaN", "1-d array", "3-d array", "list of text", "list of dicts", "pandas", "csr_matrix"],
+)
+def test_duplicates_are_refused_unless_they_are_grouped(kind):
     make, read = KINDS[kind]
     X, labels, groups = make(np.tile(VALUES[:20], 3)), np.tile(y[:20], 3), np.arange(60) % 20
     model = mc.CertifiedClassifier(Reader(read), random_state=0)
-    with pytest.warns(mc.DataWarning, match=r"40 rows .* are duplicates"):
+    with pytest.raises(mc.InputError, match="40 are duplicates"):
         model.fit(X, labels)
-    assert not any("duplicates" in warning for warning in model.fit(X, labels, groups).certificate_.warnings)
+    assert model.fit(X, labels, groups).certificate_.assumed == ()

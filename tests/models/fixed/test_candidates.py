@@ -23,7 +23,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler, scale
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import get_tags
@@ -146,28 +146,11 @@ def test_the_seed_fills_each_inner_random_state_that_is_none():
     assert grid["model"][0].random_state is None
 
 
-def test_a_frozen_part_gets_a_warning_and_its_owner_cannot_change_the_model():
+def test_the_owner_of_a_frozen_part_cannot_change_the_model():
     scaler = StandardScaler().fit(X)
-    with pytest.warns(mc.DataWarning, match="FrozenEstimator was fitted before this run") as caught:
-        model = fitted(make_pipeline(FrozenEstimator(scaler), GaussianNB()))
-    assert model.certificate_.warnings == (str(caught[0].message),)
-    assert caught[0].filename == __file__
+    model = fitted(make_pipeline(FrozenEstimator(scaler), GaussianNB()), assume="fitted-on-other-rows")
     scaler.fit(X + 100)
     assert mc.verify(model.certificate_, X, y, model=model)
-    with pytest.warns(mc.DataWarning, match="fitted before this run"):
-        fitted(FrozenEstimator(GaussianNB().fit(X, y)))
-
-
-@pytest.mark.parametrize(
-    "estimator",
-    [DummyClassifier(strategy="uniform"), make_pipeline(FunctionTransformer(scale), GaussianNB())],
-    ids=["random", "by batch"],
-)
-def test_a_predict_that_is_not_of_one_row_alone_gets_a_warning(estimator):
-    with pytest.warns(mc.DataWarning, match="did not give the same labels"):
-        certificate = fitted(estimator).certificate_
-    assert "did not give the same labels" in certificate.warnings[-1]
-    assert with_checksum(certificate) == certificate
 
 
 @pytest.mark.parametrize(
@@ -328,13 +311,12 @@ class TestVerify:
         forged = with_checksum(replace(c, trace=trace))
         assert mc.verify(forged, X, y, model=model).mismatch.startswith("step:")
 
-    def test_a_warning_that_was_struck_out_comes_back_from_the_data(self):
+    def test_an_assumption_that_was_struck_out_comes_back_from_the_data(self):
         visits = pd.DataFrame(X, columns=list("abc")).assign(patient_id=np.arange(len(y)) // 4)
-        with pytest.warns(mc.DataWarning, match="patient_id"):
-            model = mc.CertifiedClassifier(GaussianNB(), random_state=0).fit(visits, y)
-        silent = with_checksum(replace(model.certificate_, warnings=()))
-        with pytest.warns(mc.DataWarning, match="patient_id"):
-            assert "patient_id" in " ".join(mc.verify(silent, visits, y, model=model).warnings)
+        model = fitted(GaussianNB(), visits, assume="patient_id-is-no-group")
+        assert mc.verify(model.certificate_, visits, y, model=model)
+        silent = with_checksum(replace(model.certificate_, assumed=()))
+        assert "patient_id-is-no-group" in mc.verify(silent, visits, y, model=model).mismatch
 
     def test_a_missing_or_needless_model_is_an_error(self, model):
         for given, message in [

@@ -6,24 +6,28 @@ That is §3 and Lemma 2 of Gat (2003). The proof is under "Candidates" in docs/f
 import math
 import numbers
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from microchoice.certificate.issuing import TRAINED_HERE, with_checksum
+from microchoice.certificate.issuing import TRAINED_HERE, label_warnings
 from microchoice.data.dataset import Dataset
 from microchoice.data.groups import Groups, as_groups
 from microchoice.data.labels import Label, encode_labels, label_array
 from microchoice.data.matrix import Indices
+from microchoice.doubts import Assumptions, Doubt, delta_doubts
 from microchoice.errors import InputError, listing, require_delta, warn_caller
 from microchoice.methods import get_method
 from microchoice.models.fixed.certificate import FixedCertificate
 from microchoice.models.fixed.contents import contents_of
+from microchoice.models.fixed.copies import Candidate, copied_candidates
 from microchoice.models.fixed.counting import Predictions, as_predictions, fixed_certificate
-from microchoice.models.fixed.entrants import Entrant, entrants
+from microchoice.models.fixed.probes import may_drop_columns, row_by_row_doubts
+from microchoice.models.fixed.routing import fit_with_groups
+from microchoice.models.fixed.row_doubts import RowDoubts
 from microchoice.models.fixed.rows import as_rows, copy_of
 from microchoice.numerics.draws import Draws, resolve_seed
 from microchoice.pubs.base import PubLike
@@ -36,7 +40,9 @@ _ASSUMPTIONS = (
 _SAME_SEED = (
     "Mend it and keep the seed, random_state={}: a new split would be a second try, which is not paid for."
 )
-_ASKED_AGAIN = 32
+_FREEZE = (
+    "A copy forgets what was learnt. To keep a part that was fitted earlier, wrap it in a FrozenEstimator."
+)
 
 
 class _WrongTypeError(InputError, TypeError):
@@ -54,46 +60,65 @@ def certify_candidates(
     per_class: bool,
     groups: Any,
     seed: int | None,
+    assume: str | Sequence[str],
 ) -> tuple[FixedCertificate, Any]:
     """The certificate, and the fitted estimator that it is of. `CertifiedClassifier` describes the options."""
     delta, fit_fraction, seed = require_delta(delta), _checked_fraction(fit_fraction), resolve_seed(seed)
     method = get_method("fixed", "candidates")
     pub, per_class = method.checked_pub(pub), method.checked_per_class(per_class)
-    candidates, (classes, codes) = entrants(estimators, seed), encode_labels(y)
+    assumptions = Assumptions(assume)
+    candidates, (classes, codes) = copied_candidates(estimators, seed), encode_labels(y)
     X, groups = as_rows(X, len(codes)), None if groups is None else as_groups(groups, len(codes))
 
     fitting, counted = split(len(codes), groups, fit_fraction, Draws(seed))
 
     labels, contents = _as_labels(y, classes, codes), contents_of(X)
     whole = Dataset(np.empty((len(codes), 0)), contents.columns, codes, classes)
+    doubts = RowDoubts(X, y, contents, whole, groups, Draws(seed))
+    fit_decides = doubts.suspects and all(may_drop_columns(each.estimator) for each in candidates)
+    assumptions.settle(
+        [
+            *delta_doubts(delta),
+            *doubts.certain,
+            *(() if fit_decides else doubts.of_features()),
+            *(doubt for each in candidates for doubt in each.earlier_fit_doubts(each.estimator)),
+        ],
+        seed=seed if groups else None,
+    )
     absent = _absent_classes(whole, fitting, seed)
-    doubts = [*absent, *(warning for candidate in candidates for warning in candidate.warnings())]
-    warnings = [*contents.warnings(whole, groups, Draws(seed)), *doubts]
-    warn_caller(doubts)
+    warn_caller(absent)
 
     # Each gets its own copy of the rows, and all are fixed before any sees a counted row.
+    run = _Run(X, classes, assumptions, seed)
     for candidate in candidates:
-        _fit(candidate, copy_of(X, fitting), labels[fitting], absent)
-    predictions = [_predict(candidate, X, counted, classes) for candidate in candidates]
-    certificate = fixed_certificate(
-        whole.take(counted, groups),
-        [(each.description, said) for each, said in zip(candidates, predictions, strict=True)],
-        method=method,
-        pub=pub,
-        delta=delta,
-        per_class=per_class,
-        seed=seed,
-        assumptions=_ASSUMPTIONS,
-        assumed=(),
-        warnings=warnings,
-        fit_fraction=fit_fraction,
-        fitted_rows=len(fitting),
-        fingerprint=contents.fingerprint(codes),
-    )
+        run.fit(candidate, fitting, labels, groups, absent)
+    if fit_decides:
+        unused = doubts.unused([each.estimator for each in candidates], fitting)
+        assumptions.settle(doubts.of_features(unused), seed=seed)
+    predictions = [run.predict(candidate, counted) for candidate in candidates]
+
+    def issued() -> FixedCertificate:
+        return fixed_certificate(
+            whole.take(counted, groups),
+            [(each.description, said) for each, said in zip(candidates, predictions, strict=True)],
+            method=method,
+            pub=pub,
+            delta=delta,
+            per_class=per_class,
+            seed=seed,
+            assumptions=_ASSUMPTIONS,
+            assumed=assumptions.made,
+            warnings=[*label_warnings(whole), *absent],
+            fit_fraction=fit_fraction,
+            fitted_rows=len(fitting),
+            fingerprint=contents.fingerprint(codes),
+        )
+
+    certificate = issued()
     kept = candidates[certificate.step]
-    if wavering := _wavering(kept, X, counted, predictions[certificate.step], classes):
-        warn_caller(wavering)
-        certificate = with_checksum(replace(certificate, warnings=(*certificate.warnings, *wavering)))
+    if wavering := run.ask_again(kept, counted, predictions[certificate.step]):
+        assumptions.settle(wavering, seed=seed)
+        certificate = issued()
     return certificate, kept.estimator
 
 
@@ -149,40 +174,53 @@ def _absent_classes(whole: Dataset, fitting: Indices, seed: int) -> list[str]:
     ]
 
 
-def _fit(candidate: Entrant, X: Any, y: NDArray[Any], absent: list[str]) -> None:
-    try:
-        candidate.estimator.fit(X, y)
-    except Exception as error:
-        notes = absent or [_SAME_SEED.format(candidate.seed)]
-        raise _failure(candidate, f"to fit on {len(y):,} rows", error, *notes) from error
+@dataclass(frozen=True)
+class _Run:
+    """Calls on the candidates. Whatever one of them raises becomes an error that names it."""
 
+    X: Any
+    classes: tuple[Label, ...]
+    assumptions: Assumptions
+    seed: int
 
-def _predict(candidate: Entrant, X: Any, rows: Indices, classes: tuple[Label, ...]) -> Predictions:
-    try:
-        return as_predictions(candidate.estimator.predict(copy_of(X, rows)), classes, len(rows))
-    except Exception as error:
-        raise _failure(candidate, "to predict the counted rows", error) from error
-
-
-def _failure(candidate: Entrant, task: str, error: Exception, *notes: str) -> InputError:
-    kind = _WrongTypeError if isinstance(error, TypeError) else InputError
-    return kind("\n".join([f"{candidate.name}, failed {task}: {type(error).__name__}: {error}", *notes]))
-
-
-def _wavering(
-    kept: Entrant, X: Any, counted: Indices, said: Predictions, classes: tuple[Label, ...]
-) -> list[str]:
-    """Ask again for a few counted rows: a small batch, and alone two that got different labels. It proves nothing."""
-    batch = np.arange(min(len(counted), _ASKED_AGAIN))[::-1]
-    for places in (batch, *np.array([[said.codes.argmin()], [said.codes.argmax()]])):
+    def fit(
+        self,
+        candidate: Candidate,
+        rows: Indices,
+        labels: NDArray[Any],
+        groups: Groups | None,
+        absent: list[str],
+    ) -> None:
         try:
-            again = _predict(kept, X, counted[places], classes).codes
-            same = np.array_equal(again.clip(max=len(classes)), said.codes[places].clip(max=len(classes)))
-        except InputError:
-            same = False
-        if not same:
-            return [
-                "Asked again for a few of the counted rows, the model did not give the same labels. Its predict is "
-                "random, or depends on the other rows in the batch, so the bound may not hold for it."
-            ]
-    return []
+            if groups is None:
+                candidate.estimator.fit(copy_of(self.X, rows), labels[rows])
+            else:  # Numbered afresh, since gaps would tell of the counted groups.
+                numbers = np.r_[0, np.cumsum(np.diff(groups.codes[rows]) != 0)]
+                fit_with_groups(candidate.estimator, copy_of(self.X, rows), labels[rows], numbers)
+        except Exception as error:
+            notes = absent or [_SAME_SEED.format(self.seed)]
+            raise self._failure(candidate, f"to fit on {len(rows):,} rows", error, *notes) from error
+
+    def predict(self, candidate: Candidate, rows: Indices) -> Predictions:
+        try:
+            return as_predictions(candidate.estimator.predict(copy_of(self.X, rows)), self.classes, len(rows))
+        except Exception as error:
+            raise self._failure(candidate, "to predict the counted rows", error) from error
+
+    def ask_again(self, kept: Candidate, counted: Indices, said: Predictions) -> list[Doubt]:
+        no_class = len(self.classes)  # Other labels are numbered anew in each batch.
+        return row_by_row_doubts(
+            lambda places: self.predict(kept, counted[places]).codes.clip(max=no_class),
+            said.codes.clip(max=no_class),
+        )
+
+    def _failure(self, candidate: Candidate, task: str, error: Exception, *notes: str) -> InputError:
+        cause = f"{type(error).__name__}: {error}"
+        misses_a_fit = "NotFittedError" in cause or (
+            isinstance(error, AttributeError) and cause.endswith("_'")
+        )
+        if misses_a_fit and (doubts := candidate.earlier_fit_doubts(candidate.original)):
+            self.assumptions.settle(doubts, seed=self.seed)
+            notes = (_FREEZE, *notes)
+        kind = _WrongTypeError if isinstance(error, TypeError) else InputError
+        return kind("\n".join([f"{candidate.name}, failed {task}: {cause}", *notes]))

@@ -1,4 +1,4 @@
-"""What a caller's X of any kind holds, as a table of numbers and text: for its fingerprint, and for warnings.
+"""What a caller's X of any kind holds, as a table of numbers and text: for its fingerprint, and for doubts.
 
 No estimator sees this table, and no bound depends on it.
 """
@@ -17,18 +17,13 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
-from microchoice.certificate.issuing import label_warnings
 from microchoice.data.arrays import as_table, is_storable, made_up_names
 from microchoice.data.cells import REAL_KINDS, Cells, Coded, as_frame, as_series, cells_of, coded, is_missing
 from microchoice.data.dataset import Dataset, fingerprint
 from microchoice.data.encoding import encode
-from microchoice.data.groups import Groups
-from microchoice.data.identifiers import id_columns
-from microchoice.data.labels import Label
 from microchoice.data.matrix import Floats, is_sparse
 from microchoice.data.table import Columns, Reading, Table, Words
 from microchoice.errors import InputError
-from microchoice.numerics.draws import Draws
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _PROSE_WORDS = 4
@@ -62,15 +57,8 @@ class Contents:
             digest.update(np.ascontiguousarray(words.codes, dtype="<i4").data)
         return f"sha256:{digest.hexdigest()}"
 
-    def warnings(self, whole: Dataset, groups: Groups | None, draws: Draws) -> list[str]:
-        """What is odd about these rows, whose labels ``whole`` has."""
-        if not self.table.names or not (self.is_table or self.table.words):
-            return label_warnings(replace(whole, groups=groups))
-        with np.errstate(all="ignore"):  # Whether X may hold infinities is for the estimators to say.
-            return label_warnings(self._encoded(whole.codes, whole.classes).one_row_a_group(groups, draws))
-
-    def _encoded(self, codes: NDArray[np.int32], classes: tuple[Label, ...]) -> Dataset:
-        """The rows as the warnings read them. Free text and other objects can be duplicates, but are no IDs."""
+    def encoded(self, whole: Dataset) -> Dataset:
+        """The rows, with the labels of ``whole``. Free text and other objects can be duplicates, but are no IDs."""
         table = self.table
         words = {name: each for name, each in table.words.items() if self.is_table and not _is_free(each)}
         if table.words:
@@ -79,7 +67,7 @@ class Contents:
             names = (*(name for name in table.names if name not in table.words), *free, *words)
             table = Table(names, scipy.sparse.csr_array(block) if words else block, words)
         columns = Columns(table.names, {name: each.distinct for name, each in words.items()}, True, None)
-        return Dataset(encode(table, columns), columns, codes, classes, ids=id_columns(self.table))
+        return Dataset(encode(table, columns), columns, whole.codes, whole.classes)
 
 
 def contents_of(X: Any) -> Contents:

@@ -47,6 +47,26 @@ def copy_of(X: Any, rows: Indices) -> Any:
     return [deepcopy(X[row]) for row in rows.tolist()]
 
 
+def with_column_shifted(X: Any, rows: Indices, column: int) -> Any:
+    """A copy of some rows of a table, in which each has the value of the one before it in one column."""
+    part, before = copy_of(X, rows), np.roll(np.arange(len(rows)), 1)
+    if hasattr(part, "iloc"):
+        part.isetitem(column, part.iloc[:, column].array.take(before))
+    elif (frame := as_frame(part)) is not None:
+        return frame.with_columns(frame[frame.columns[column]][before]).to_native()
+    elif is_sparse(part):
+        cells = part.tolil()
+        cells[:, [column]] = cells[:, [column]].toarray()[before]
+        return cells.asformat(part.format)
+    elif isinstance(part, np.ndarray):
+        part[:, column] = part[before, column]
+    else:
+        return [
+            [*row[:column], part[place - 1][column], *row[column + 1 :]] for place, row in enumerate(part)
+        ]
+    return part
+
+
 def _pandas_copy(part: Any) -> Any:
     """pandas never copies the objects in its cells."""
     if part.ndim == 1:
