@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from microchoice.bounds.ledger import StepWeights
 from microchoice.data.cells import as_frame, as_series
 from microchoice.data.dataset import as_features
+from microchoice.data.identifiers import index_ids
 from microchoice.data.labels import encode_labels
 from microchoice.data.matrix import Floats
 from microchoice.errors import InputError, listing
@@ -32,6 +33,7 @@ class CertifyingEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     # Weights are asked for so that `_begin_fit` can say why they are refused.
     __metadata_request__fit: ClassVar = {"groups": True, "sample_weight": True}
+    __metadata_request__score: ClassVar = {"sample_weight": True}
 
     def __sklearn_clone__(self) -> Self:
         check_outer_calls(self)
@@ -65,7 +67,8 @@ class _Certified(CertifyingEstimator, Generic[_Kind]):
         """
         self._begin_fit(unsupported)
         validate_data(self, X := self._checked(X, least_rows=2), y, skip_check_array=True)
-        y, classes, kind = _checked_labels(y)
+        labels, classes, kind = _checked_labels(y)
+        y = y if index_ids(y) else labels  # An array would lose the IDs in its index.
         if self._model == "perceptron" and kind != "binary":
             raise InputError(f"Only binary classification is supported. The type of the target is {kind}.")
         options = self.get_params(deep=False) | {"groups": groups}

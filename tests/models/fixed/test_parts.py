@@ -107,7 +107,8 @@ class AsksAGlobal(Custom):
 
 class HasAnAttributeNamedLikeAGlobal(Custom):
     def fit(self, X, y):
-        log.debug("fitting")
+        log.debug("fitting %s", pytest.approx(1))
+        assert len(X) == len(y)
         self.earlier = GaussianNB().fit(X, y)
         return super().fit(X, y)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn import config_context
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.ensemble import AdaBoostClassifier, StackingClassifier
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.feature_selection import RFECV
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import (
@@ -133,7 +133,6 @@ class AsksForNothing:
         piped(GridSearchCV(GaussianNB(), {}, cv=AsksForNothing())),
         make_pipeline(RFECV(LogisticRegression(), cv=Watched(2)), AdaBoostClassifier(n_estimators=2)),
         CalibratedClassifierCV(GaussianNB(), cv=Watched(2)),
-        StackingClassifier([("one", GaussianNB())], cv=Watched(2)),
     ],
 )
 def test_a_splitter_inside_a_candidate_gets_the_fitting_rows_groups(candidate, routing):

@@ -14,10 +14,15 @@ from sklearn.base import TransformerMixin, clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import get_tags
 
-# Their own code holds no model of the user's, and some of it leads to every variable of a notebook.
+# Their own code names no model of the user's.
 _LIBRARIES = sys.stdlib_module_names | {
-    *("microchoice", "sklearn", "numpy", "scipy", "pandas", "polars", "pyarrow", "joblib"),
-    *("IPython", "ipykernel", "matplotlib"),
+    "microchoice",
+    "sklearn",
+    "numpy",
+    "scipy",
+    "pandas",
+    "polars",
+    "pyarrow",
 }
 _HOLDERS = (Mapping, list, tuple, set, frozenset, deque, SimpleNamespace, CellType)
 _METHOD_WRAPPERS = (property, classmethod, functools.cached_property, functools.partialmethod)
@@ -90,15 +95,24 @@ def _learns(value: Any) -> bool:
 def _held_by(value: Any) -> Iterable[Any]:
     if isinstance(value, FunctionType):
         own = (value.__closure__, value.__defaults__, value.__kwdefaults__, vars(value))
-        return own if _is_library(value.__globals__.get("__name__")) else (*own, *_globals_named(value))
+        module = value.__globals__.get("__name__")
+        named = [] if _is_library(module) else _globals_named(value)
+        if _is_installed(module):  # Further on lie such things as all the variables of a notebook.
+            named = [each for each in named if _is_model(each) or getattr(each, "__module__", "") == module]
+        return (*own, *named)
     if isinstance(value, type):
         return () if _of_a_library(value) else (*vars(value).values(), *value.__bases__)
     if isinstance(value, np.ndarray):
         return value.flat if value.dtype == object else ()
     if isinstance(value, ModuleType):
         return ()
-    may_hold = isinstance(value, _HOLDERS + _METHOD_WRAPPERS) or callable(value) or is_estimator(value)
-    return gc.get_referents(value) if may_hold or not _of_a_library(type(value)) else ()
+    may_hold = isinstance(value, _HOLDERS + _METHOD_WRAPPERS) or callable(value) or _is_model(value)
+    is_users = not (_of_a_library(type(value)) or _is_installed(type(value).__module__))
+    return gc.get_referents(value) if may_hold or is_users else ()
+
+
+def _is_model(value: object) -> bool:
+    return any(hasattr(type(value), method) for method in ("get_params", "fit", "predict", "transform"))
 
 
 def _globals_named(function: FunctionType) -> list[Any]:
@@ -124,6 +138,11 @@ def _with_inner_code(code: CodeType) -> Iterator[CodeType]:
 
 def _of_a_library(kind: type) -> bool:
     return _is_library(kind.__module__)
+
+
+def _is_installed(module: object) -> bool:
+    path = getattr(sys.modules.get(str(module)), "__file__", None) or ""
+    return "site-packages" in path or "dist-packages" in path
 
 
 def _is_library(module: object) -> bool:

@@ -96,7 +96,7 @@ def _consumes(estimator: Any, keyword: str) -> bool:
 def fit_with_groups(estimator: Any, X: Any, y: Any, groups: Indices) -> None:
     """Fit our own copy of a candidate, and give the ``groups`` to each part that takes them.
 
-    Only routing reaches a calibrator's or a stack's splitter, and only keywords one that asks for nothing.
+    Only routing reaches a calibrator's splitter, and only keywords one that asks for nothing.
     """
     with config_context(enable_metadata_routing=True):
         for part in all_parts(estimator):
