@@ -141,6 +141,7 @@ FITTED_EARLIER = {
         SelectFromModel(LogisticRegression().fit(X, y), prefit=True), GaussianNB()
     ),
     "parameter": AsksItsSetting(earlier.predict),
+    "certificate": AsksItsSetting(mc.certify_tree(X, y, seed=0).predict),
     "global of a method": AsksAGlobal(),
     "grid": GridSearchCV(after(None), {"functiontransformer__func": [None, by_name]}, cv=2),
     "second candidate": [GaussianNB(), after(by_name)],

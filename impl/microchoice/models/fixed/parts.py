@@ -14,6 +14,8 @@ from sklearn.base import TransformerMixin, clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import get_tags
 
+from microchoice.certificate.base import Certificate
+
 # Their own code names no model of the user's.
 _LIBRARIES = sys.stdlib_module_names | {
     "microchoice",
@@ -73,6 +75,8 @@ def _is_fitted(value: Any) -> bool:
     """Whether it has learnt from rows. To know how many columns they had is not that."""
     if isinstance(value, FrozenEstimator):
         return _learns(value.estimator)
+    if isinstance(value, Certificate):
+        return True
     if not hasattr(type(value), "fit") or not _learns(value):
         return False
     state = getattr(value, "__dict__", {})

@@ -46,7 +46,7 @@ def _inputs_differ(model: Any, one: Callable[[], Any], other: Callable[[], Any])
     if len(model) == 1:
         return _inputs_differ(model[-1], one, other)
     steps = model[:-1]
-    after = (lambda: steps.transform(one()), lambda: steps.transform(other()))
+    after: list[Callable[[], Any]] = [lambda: steps.transform(one()), lambda: steps.transform(other())]
     first, second = (contents_of(rows()).fingerprint(np.empty(0, np.int32)) for rows in after)
     return first != second and _inputs_differ(model[-1], *after)
 
