@@ -45,7 +45,8 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator):  # type: ign
 
     A seed splits the rows, without looking at them. Copies of the candidates are fitted on one part, and their
     errors are counted on the other. The one with the fewest is kept as it is, and the bound pays for that choice.
-    So scaling, feature selection and searches are all covered, if they are inside a candidate.
+    So scaling, feature selection and searches are all covered, if they are inside a candidate. After a step of an
+    outer pipeline that learns from the rows it still predicts, but reading ``certificate_`` raises a `DoubtError`.
 
     Parameters
     ----------
@@ -141,7 +142,7 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator):  # type: ign
             raise InputError("CertifiedClassifier requires y to be passed, but the target y is None")
         if isinstance(y, np.ndarray) and not np.ma.is_masked(y):
             y = column_or_1d(y, warn=True)
-        self.certificate_, self.estimator_ = certify_candidates(
+        certificate, self.estimator_ = certify_candidates(
             self._candidates(),
             X,
             y,
@@ -153,7 +154,8 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator):  # type: ign
             seed=seed_of(self.random_state),
             assume=self.assume,
         )
-        classes = label_array(self.certificate_.classes)
+        self._issue(certificate)
+        classes = label_array(certificate.classes)
         learnt = np.asarray(getattr(self.estimator_, "classes_", classes))
         self.classes_ = (
             learnt if set(learnt.tolist()) >= set(classes.tolist()) else np.union1d(learnt, classes)

@@ -19,6 +19,7 @@ WORDS = (
     "one-class",
     "marks-are-classes",
     "fitted-on-other-rows",
+    "steps-learn-nothing",
     "predicts-row-by-row",
     "COLUMN-is-a-feature",
     "COLUMN-is-no-group",
@@ -35,6 +36,10 @@ class Assumed:
 
     what: str
     clause: str
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.clause[0].upper()}{self.clause[1:]}."
 
 
 @dataclass(frozen=True)

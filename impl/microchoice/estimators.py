@@ -1,7 +1,9 @@
 """scikit-learn estimators whose fit also yields a certificate."""
 
+import functools
 import numbers
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 import numpy as np
@@ -12,20 +14,27 @@ from sklearn.utils.multiclass import check_classification_targets, type_of_targe
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from microchoice.bounds.ledger import StepWeights
+from microchoice.certificate.issuing import with_checksum
 from microchoice.data.cells import as_frame, as_series
 from microchoice.data.dataset import as_features
 from microchoice.data.identifiers import index_ids
 from microchoice.data.labels import encode_labels
 from microchoice.data.matrix import Floats
+from microchoice.doubts import Assumptions, DoubtError
 from microchoice.errors import InputError, listing
 from microchoice.methods import Default
 from microchoice.models import Certificate, PerceptronCertificate, TreeCertificate
 from microchoice.models.by_name import certify_model
+from microchoice.models.fixed.outer_steps import outer_step_doubts
 from microchoice.models.fixed.routing import NO_WEIGHTS, check_outer_calls
 from microchoice.models.perceptron.certificate import scores
 from microchoice.pubs.base import PubLike
 
 _Kind = TypeVar("_Kind", bound=Certificate)
+
+
+class WithheldError(DoubtError, AttributeError):
+    """The estimator predicts, but has no certificate. As an AttributeError, it lets ``hasattr`` answer."""
 
 
 class CertifyingEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -34,6 +43,30 @@ class CertifyingEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     # Weights are asked for so that `_begin_fit` can say why they are refused.
     __metadata_request__fit: ClassVar = {"groups": True, "sample_weight": True}
     __metadata_request__score: ClassVar = {"sample_weight": True}
+
+    assume: str | Sequence[str]
+
+    @functools.cached_property
+    def certificate_(self) -> Any:
+        """Reached only if `_issue` has not set the attribute."""
+        check_is_fitted(self, "classes_")
+        error = WithheldError(*self._refusal_.args)
+        error.assume = self._refusal_.assume
+        raise error
+
+    def _issue(self, certificate: Certificate) -> None:
+        """Set ``certificate_``, unless an outer pipeline voids it. The fit stands, so that it can predict."""
+        assumptions = Assumptions(self.assume)
+        try:
+            assumptions.settle(outer_step_doubts(), seed=certificate.seed)
+        except DoubtError as refusal:
+            self._refusal_ = refusal.with_traceback(None)
+            return
+        if assumptions.made:
+            assumed = (*(certificate.assumed or ()), *assumptions.made)
+            sentences = (*certificate.assumptions, *(each.sentence for each in assumptions.made))
+            certificate = with_checksum(replace(certificate, assumed=assumed, assumptions=sentences))
+        self.certificate_ = certificate
 
     def __sklearn_clone__(self) -> Self:
         check_outer_calls(self)
@@ -73,13 +106,15 @@ class _Certified(CertifyingEstimator, Generic[_Kind]):
             raise InputError(f"Only binary classification is supported. The type of the target is {kind}.")
         options = self.get_params(deep=False) | {"groups": groups}
         certificate = certify_model(self._model, X, y, seed=seed_of(options.pop("random_state")), **options)
-        self.certificate_, self.classes_ = cast(_Kind, certificate), classes
+        self._issue(certificate)
+        self._predictor_ = cast(_Kind, vars(self).get("certificate_", certificate))
+        self.classes_ = classes
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The certified classifier's labels, of shape (rows,)."""
         rows = self._new_rows(X)
-        return np.asarray(self.certificate_.predict(rows), dtype=self.classes_.dtype)
+        return np.asarray(self._predictor_.predict(rows), dtype=self.classes_.dtype)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -88,8 +123,8 @@ class _Certified(CertifyingEstimator, Generic[_Kind]):
         return tags
 
     def _new_rows(self, X: Any) -> Any:
-        check_is_fitted(self, "certificate_")
-        if isinstance(X, list | tuple) and self.certificate_.columns.levels:
+        check_is_fitted(self, "classes_")
+        if isinstance(X, list | tuple) and self._predictor_.columns.levels:
             X = np.asarray(X, dtype=object)  # A common type could change a level.
         return validate_data(self, self._checked(X, least_rows=1), reset=False, skip_check_array=True)
 
@@ -107,7 +142,8 @@ class _Certified(CertifyingEstimator, Generic[_Kind]):
 class CertifiedPerceptron(_Certified[PerceptronCertificate]):
     """A perceptron for two classes, with a bound on its true error rate.
 
-    Steps before it in a pipeline, and searches over its options, can void the bound: see docs/guarantee.md.
+    After a pipeline step that learns from the rows it still predicts, but reading ``certificate_`` raises a
+    `DoubtError`. A search over its options must be paid for in ``delta``. See docs/guarantee.md.
 
     Parameters
     ----------
@@ -188,21 +224,22 @@ class CertifiedPerceptron(_Certified[PerceptronCertificate]):
 
     def _certified(self, field: str) -> Floats:
         """Read-only, since the classifier that predicts must stay the one that was counted."""
-        check_is_fitted(self, "certificate_")
-        values = np.array([getattr(self.certificate_, field)])
+        check_is_fitted(self, "classes_")
+        values = np.array([getattr(self._predictor_, field)])
         values.flags.writeable = False
         return values
 
     def decision_function(self, X: Any) -> Floats:
         """weights·x + intercept, of shape (rows,). It is positive where ``classes_[1]`` is predicted."""
         rows = self._new_rows(X)
-        return scores(self.certificate_, as_features(rows, self.certificate_.columns))
+        return scores(self._predictor_, as_features(rows, self._predictor_.columns))
 
 
 class CertifiedTree(_Certified[TreeCertificate]):
     """A decision tree, pruned by a bound on its true error rate.
 
-    Steps before it in a pipeline, and searches over its options, can void the bound: see docs/guarantee.md.
+    After a pipeline step that learns from the rows it still predicts, but reading ``certificate_`` raises a
+    `DoubtError`. A search over its options must be paid for in ``delta``. See docs/guarantee.md.
 
     Parameters
     ----------

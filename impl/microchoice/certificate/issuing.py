@@ -61,7 +61,7 @@ def common_fields(
         "assumptions": (
             independent,
             *assumptions,
-            *(f"{x.clause[0].upper()}{x.clause[1:]}." for x in assumed),
+            *(x.sentence for x in assumed),
         ),
         "assumed": assumed,
         "warnings": (*warnings, *bound_warnings(risk_bound, majority_errors / whole.rows)),

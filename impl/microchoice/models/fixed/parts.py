@@ -74,10 +74,10 @@ def fitted_part(candidate: Any) -> Any | None:
 def _is_fitted(value: Any) -> bool:
     """Whether it has learnt from rows. To know how many columns they had is not that."""
     if isinstance(value, FrozenEstimator):
-        return _learns(value.estimator)
+        return learns(value.estimator)
     if isinstance(value, Certificate):
         return True
-    if not hasattr(type(value), "fit") or not _learns(value):
+    if not hasattr(type(value), "fit") or not learns(value):
         return False
     state = getattr(value, "__dict__", {})
     learnt = (held for name, held in state.items() if name[-1] == "_" != name[0] and name not in _SHAPE_ONLY)
@@ -90,7 +90,7 @@ def _is_fitted(value: Any) -> bool:
     return bool(value.__sklearn_is_fitted__() and not clone(value).__sklearn_is_fitted__())
 
 
-def _learns(value: Any) -> bool:
+def learns(value: Any) -> bool:
     """Only scikit-learn's own transformers are believed when they say that they need no fit."""
     believed = isinstance(value, TransformerMixin) and _of_a_library(type(value))
     return not believed or bool(get_tags(value).requires_fit)
