@@ -5,15 +5,15 @@ import pytest
 from microchoice import check_pub
 from microchoice.report.text import printable
 from proofs_checks.report.given import as_plain_data
-from proofs_checks.report.plugin import OUTSIDE_PUBS
+from proofs_checks.report.plugin import GIVEN_PUBS
 
 
 def pytest_generate_tests(metafunc):
-    metafunc.parametrize("spec", metafunc.config.stash[OUTSIDE_PUBS])
+    metafunc.parametrize("spec", metafunc.config.stash[GIVEN_PUBS])
 
 
 def test_a_given_pub_passes(spec, pytestconfig, record_property):
-    pubs = pytestconfig.stash[OUTSIDE_PUBS]
+    pubs = pytestconfig.stash[GIVEN_PUBS]
     report = check_pub(pubs[spec])
     record_property("pub", (list(pubs).index(spec), as_plain_data(report)))
     if not report.passed:

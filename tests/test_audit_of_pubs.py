@@ -17,7 +17,7 @@ from proofs_checks.report.given import GivenPub, as_plain_data
 from proofs_checks.report.given_page import section
 from proofs_checks.report.outcomes import Run
 from proofs_checks.report.table import full_table, one_screen
-from tests.pubs import literature
+from proofs_checks.support import literature
 from tests.samples import ROOT
 
 SOURCE = r"""

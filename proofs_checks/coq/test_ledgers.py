@@ -16,7 +16,7 @@ from proofs_checks.coq.ledgers import CutCounts, Declined, accepted, ledger_of
 from proofs_checks.support.data_sets import clouds
 from proofs_checks.support.fixed import of_candidates
 from proofs_checks.support.marks import EXAMPLES, checks
-from proofs_checks.support.outside import outside
+from proofs_checks.support.user_pubs import user_pub
 
 X, Y = clouds(200, apart=2.5)
 
@@ -169,7 +169,7 @@ def test_the_classes_on_the_untouched_rows(coq):
 @checks("confirmed_theorem", EXAMPLES)
 def test_any_other_pub_is_held_to_the_exact_tail(coq):
     """These outside PUBs are exact, so their bounds have nothing to spare."""
-    iid, ghost = (outside(exact, lambda _, least: least) for exact in ("binomial", "hypergeometric"))
+    iid, ghost = (user_pub(exact, lambda _, least: least) for exact in ("binomial", "hypergeometric"))
     paper = run("paper", pub=ghost)
     real = {
         "paper": paper,

@@ -15,7 +15,7 @@ from microchoice_theory.extensions import exact
 from microchoice_theory.extensions.hypergeometric import largest_count
 from microchoice_theory.extensions.untouched import untouched_bound
 from microchoice_theory.paper.s4_measure import step_weight
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.accounting import precedence_trace, untouched_trace
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, checks
 from proofs_checks.support.pubs import Fixed, assert_rounded_up, assert_same_trace, every_procedure_pub
@@ -94,7 +94,9 @@ def test_an_exact_trace_is_the_theorys(pub, errors, n, n_test, restarts):
     options = {"delta": 0.07, "pub": pub, "exact": True, "restarts": restarts}
     trace = list(precedence_trace(errors, **sizes, **options, uniforms=iter(uniforms)))
     share = Fraction(0.07) / restarts
-    steps = exact.exact_procedure(errors, **sizes, delta=share, pub=TWINS[pub.name], draw_rank=draw_rank)
+    steps = exact.exact_procedure(
+        errors, **sizes, delta=share, pub=PUB_DEFINITIONS[pub.name], draw_rank=draw_rank
+    )
     assert_same_trace(trace, steps)
     assert [step.rank for step in trace if step.rank] == ranks
     assert max(ranks, default=2) > 1
@@ -111,7 +113,9 @@ def test_an_untouched_trace_is_the_theorys(name, options):
     trace = untouched_trace(counts, delta=0.07, pub=get_pub(name), **options)
     for j, (step, (errors, rows, wrong)) in enumerate(zip(trace, counts, strict=True)):
         share = {"t": options.get("step_weights", step_weight)(j), "restarts": options.get("restarts", 1)}
-        level, bound = untouched_bound(rows=rows, errors=wrong, delta=0.07, pub=TWINS[name], **share)
+        level, bound = untouched_bound(
+            rows=rows, errors=wrong, delta=0.07, pub=PUB_DEFINITIONS[name], **share
+        )
         assert (step.errors, step.untouched_rows, step.untouched_errors) == (errors, rows, wrong)
         assert step.is_final is (rows == 0)
         assert bound <= step.risk_bound <= min(1, bound * (1 + 1e-9))

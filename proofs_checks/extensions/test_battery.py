@@ -23,7 +23,7 @@ from proofs_checks.support.pubs import every_pub
 def test_a_built_in_pub_passes(pub):
     report = check_pub(pub)
     assert report.passed, str(report)
-    assert "twin" in report.checks["formula"].detail
+    assert "definition" in report.checks["formula"].detail
 
 
 def iid(function, formula=None):
@@ -247,8 +247,10 @@ def test_code_that_is_not_its_formula_is_refused(formula, cause):
     assert cause in refusal("formula", iid(hoeffding, formula))
 
 
-@pytest.mark.parametrize(("factor", "cause"), [(1 - 1e-15, "below its twin"), (1 + 1e-7, "too far above")])
-def test_a_built_in_pub_is_held_to_its_twin(monkeypatch, factor, cause):
+@pytest.mark.parametrize(
+    ("factor", "cause"), [(1 - 1e-15, "below its definition"), (1 + 1e-7, "too far above")]
+)
+def test_a_built_in_pub_is_held_to_its_definition(monkeypatch, factor, cause):
     right = Hoeffding.gap
     monkeypatch.setattr(Hoeffding, "gap", lambda self, **arguments: factor * right(self, **arguments))
     assert cause in refusal("formula", get_pub("hoeffding"))

@@ -27,11 +27,11 @@ from proofs_checks.support.coupled_runs import level_of
 from proofs_checks.support.data_sets import clouds
 from proofs_checks.support.forgery import forged
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, checks
-from proofs_checks.support.outside import outside
 from proofs_checks.support.pub_worlds import binomial_law, event_of
 from proofs_checks.support.pubs import split_law
 from proofs_checks.support.small_worlds import DELTA, DISTRIBUTIONS, METHODS
 from proofs_checks.support.statements import implication, inequality, only, stated, value
+from proofs_checks.support.user_pubs import user_pub
 
 HAIR = Fraction(1, 10**9)
 CERTAIN = Law([(1, {})])
@@ -94,7 +94,7 @@ class Point(namedtuple("Point", "errors size ghosts bound L")):
 @cache
 def used(point):
     """The rate bound that a run gets from the code, or None if the value is refused."""
-    pub = confirmed(outside(point.exact, lambda *_: point.bound), type(mc.get_pub(point.exact)))
+    pub = confirmed(user_pub(point.exact, lambda *_: point.bound), type(mc.get_pub(point.exact)))
     return unless_refused(rate_bound, pub, point.errors, point.L, **point.sizes)
 
 
@@ -185,12 +185,12 @@ def certify(method, pub):
 @cache
 def verdicts_of_verify(method, exact):
     """A loose certificate's bound is lowered to either side of the exact one. Its PUB, if given, allows both."""
-    made = certify(method, outside(exact, lambda _, least: least + Fraction(1, 50)))
+    made = certify(method, user_pub(exact, lambda _, least: least + Fraction(1, 50)))
     step, lift = made.trace[made.step], Fraction(1, made.n_test) if made.n_test else 0
     counts = (step.errors, made.n) if made.n_test else (step.untouched_errors, step.untouched_rows)
     assert made.risk_bound < 1
     found = []
-    for side, pub in product((-1, 1), (None, outside(exact, lambda *_: 0))):
+    for side, pub in product((-1, 1), (None, user_pub(exact, lambda *_: 0))):
         bound = made.risk_bound - 1 / 50 + side * float(HAIR)
         point = Point(*counts, made.n_test, Fraction(bound) - lift, step.log_inv_delta)
         found.append((point, mc.verify(forged(made, made.step, bound), X, Y, pub=pub).passed))
@@ -230,7 +230,7 @@ def two_classifiers():
     """They err independently, on six rows. The PUB is exact up to one error, and beyond that gives 0."""
     size, total, weight, risk = 6, 0.5, Fraction(1, 2), Fraction(3, 5)
     pub, law = (
-        outside("binomial", lambda errors, least: least + HAIR if errors < 2 else 0),
+        user_pub("binomial", lambda errors, least: least + HAIR if errors < 2 else 0),
         binomial_law(size, risk),
     )
     offered = {i: Counted(i, rate_bound(pub, i, math.log(4), n=size), risk, weight) for i in law}
@@ -283,7 +283,7 @@ def test_theorem_1_counts_a_run_that_the_code_lets_through_and_that_has_a_false_
 def runs_with_an_invalid_pub(method):
     """The PUB is far too low at every other count. A run ends at its first false bound, so no earlier risk matters."""
     masses, size, ghosts = DISTRIBUTIONS["noisy line"]
-    pub = outside("hypergeometric", lambda errors, least: least / 2 if errors % 2 else least)
+    pub = user_pub("hypergeometric", lambda errors, least: least / 2 if errors % 2 else least)
     accounting, runs = METHODS[method](n=size, n_test=ghosts, pub=pub), defaultdict(Fraction)
     in_code = unchecked = 0
     for output, chance in outputs_iid(masses, accounting, n=size, max_steps=1, tail=accounting.tail).items():
@@ -314,10 +314,10 @@ def test_the_runs_that_are_issued_fail_but_no_more_than_delta(method):
 @checks("confirmed_theorem", EXAMPLES)
 @pytest.mark.parametrize("method", METHODS)
 def test_one_value_that_fails_at_any_step_leaves_no_certificate(method):
-    made = certify(method, outside("hypergeometric", lambda _, least: least))
+    made = certify(method, user_pub("hypergeometric", lambda _, least: least))
     assert made.risk_bound == certify(method, "hypergeometric").risk_bound < 1
     for step in made.trace:
-        pub = outside("hypergeometric", lambda errors, least, at=step.errors: least - HAIR * (errors == at))
+        pub = user_pub("hypergeometric", lambda errors, least, at=step.errors: least - HAIR * (errors == at))
         assert unless_refused(certify, method, pub) is None
 
 

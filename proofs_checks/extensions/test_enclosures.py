@@ -51,8 +51,8 @@ def exact(point):
 @checks("pub_hypergeometric", CROSS_CHECKED)
 @pytest.mark.parametrize(("series", "width"), [(tails.float_series, 1e-10), (tails.ball_series, 1e-40)])
 def test_a_tail_is_enclosed_narrowly(series, width):
-    for law, twin, m in CASES:
-        enclosure, truth = precise(tails.log_tail)(law, m, series), s4_tails.log_tail(twin, m)
+    for law, definition, m in CASES:
+        enclosure, truth = precise(tails.log_tail)(law, m, series), s4_tails.log_tail(definition, m)
         radius = exact(enclosure.rad())
         assert abs(exact(enclosure.mid()) - truth) <= radius + abs(truth) * NOISE, (law, m)
         assert radius <= width * abs(truth), (law, m)
@@ -82,7 +82,7 @@ def test_only_falling_terms_are_summed():
 
 @checks("pub_hypergeometric", EXAMPLES)
 def test_a_law_starts_at_its_least_possible_count():
-    assert all(law.least == twin.support()[0] for law, twin, _ in CASES)
+    assert all(law.least == definition.support()[0] for law, definition, _ in CASES)
 
 
 @checks("pub_hypergeometric", ENUMERATED)

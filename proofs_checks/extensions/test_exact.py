@@ -10,7 +10,7 @@ import microchoice as mc
 from microchoice.bounds.ranks import exact_rank
 from microchoice_theory.notation import ell, ell_bar, m, r
 from microchoice_theory.prover import proved, refuted
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.data_sets import CASES
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, PROVED, checks
 from proofs_checks.support.naive_perceptron import naive_run
@@ -66,7 +66,7 @@ def test_the_certificate_is_the_naive_versions(case, pub):
     (X, y), options = CASES[case]
     options = {"max_steps": 6, "seed": 3, "method": "exact"} | options
     certificate = mc.certify_perceptron(X, y, pub=pub, **options)
-    run = naive_run(X.tolist(), y.tolist(), pub=TWINS[pub or "hypergeometric"], **options)
+    run = naive_run(X.tolist(), y.tolist(), pub=PUB_DEFINITIONS[pub or "hypergeometric"], **options)
     assert [step.errors for step in certificate.trace] == run.errors
     assert [step.rank for step in certificate.trace if step.rank is not None] == run.ranks
     assert_same_trace(certificate.trace, run.steps)

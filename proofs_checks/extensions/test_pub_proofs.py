@@ -15,7 +15,7 @@ from microchoice_theory.notation import L, n, n_test
 from microchoice_theory.paper.s4_pubs import k, p
 from microchoice_theory.precision import real
 from microchoice_theory.prover import proved, refuted
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from microchoice_theory.worlds.levels import worst_iid
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, PROVED, STEP_PROVED, checks
 from proofs_checks.support.pub_worlds import (
@@ -35,7 +35,9 @@ from proofs_checks.support.statements import conjuncts, equation, implication, i
 
 @cache
 def root(name, errors, size, level):
-    return real(Fraction(errors, size)) + TWINS[name].gap(errors=errors, n=size, log_inv_delta=level)
+    return real(Fraction(errors, size)) + PUB_DEFINITIONS[name].gap(
+        errors=errors, n=size, log_inv_delta=level
+    )
 
 
 @these_pubs_check(CROSS_CHECKED, "kl", "binomial")

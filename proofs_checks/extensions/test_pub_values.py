@@ -1,4 +1,4 @@
-"""The PUBs that extend §4 equal their twins, and every PUB equals values computed separately.
+"""The PUBs that extend §4 equal their definitions, and every PUB equals values computed separately.
 
 `pub_values.json` holds gaps computed at 90 digits, confirmed with rationals or ball arithmetic, and rounded up to
 30 digits.
@@ -17,7 +17,7 @@ from hypothesis import given, settings
 
 from microchoice import IidPub, InputError, get_pub
 from microchoice_theory.precision import NOISE, at_least, real
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, PROPERTY_TESTED, checks
 from proofs_checks.support.pubs import (
     SEARCHED,
@@ -45,9 +45,9 @@ def small_cases(pub, levels):
 
 
 @these_pubs_check(CROSS_CHECKED, *EXTENSIONS)
-def test_the_gap_is_its_twin_on_a_small_grid(pub):
+def test_the_gap_is_its_definition_on_a_small_grid(pub):
     for case in small_cases(pub, (0.0, 0.3, 1.0, 4.5, 60.0)):
-        gap, truth = gap_of(pub, **case), TWINS[pub.name].gap(**case)
+        gap, truth = gap_of(pub, **case), PUB_DEFINITIONS[pub.name].gap(**case)
         slack = allowance(pub.name, gap, errors=case["errors"], n=case["n"], searched=GRID_SPACING)
         assert_rounded_up(gap, truth, slack=slack)
 
@@ -102,13 +102,17 @@ def test_impossible_arguments_are_refused(pub, wrong):
 
 
 @these_pubs_check(CROSS_CHECKED, *dict.fromkeys(row["pub"] for row in KNOWN))
-def test_the_gap_and_its_twin_have_the_known_values(pub):
+def test_the_gap_and_its_definition_have_the_known_values(pub):
     for row in (row for row in KNOWN if row["pub"] == pub.name):
         case = {key: row.get(key) for key in ("errors", "n", "n_test", "log_inv_delta")}
-        known, gap, twin = Fraction(row["gap"]), gap_of(pub, **case), TWINS[pub.name].gap(**case)
+        known, gap, definition = (
+            Fraction(row["gap"]),
+            gap_of(pub, **case),
+            PUB_DEFINITIONS[pub.name].gap(**case),
+        )
         last_digit = abs(known) / 10**29
-        assert at_least(known, twin), row
-        assert real(known) - twin <= real(last_digit), row
+        assert at_least(known, definition), row
+        assert real(known) - definition <= real(last_digit), row
         assert (
             -last_digit <= Fraction(gap) - known <= allowance(pub.name, gap, errors=row["errors"], n=row["n"])
         )
@@ -130,17 +134,17 @@ def test_binomial_bounds_that_others_have_published_or_got_wrong(errors, n, delt
 
 
 @pytest.mark.parametrize("pub", [get_pub(name) for name in EXTENSIONS], ids=EXTENSIONS)
-def test_a_twins_gap_is_where_it_starts_to_admit(pub):
+def test_a_definitions_gap_is_where_it_starts_to_admit(pub):
     """The two share no solver: `admits` puts the gap back into the definition."""
-    twin = TWINS[pub.name]
+    definition = PUB_DEFINITIONS[pub.name]
     for case in small_cases(pub, (1e-30, 0.3, 4.5)):
-        gap = twin.gap(**case)
+        gap = definition.gap(**case)
         hair = (
             NOISE * 10**5 * (abs(gap) + (real(case["errors"]) / case["n"] if pub.name == "binomial" else 0))
         )
         above, below = Fraction(str(gap + hair)), Fraction(str(gap - hair)) - Fraction(1, 10**300)
-        assert twin.admits(above, **case), case
-        assert not twin.admits(below, **case), case
+        assert definition.admits(above, **case), case
+        assert not definition.admits(below, **case), case
 
 
 @checks("pub_binomial", PROPERTY_TESTED)

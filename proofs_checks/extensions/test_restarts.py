@@ -13,8 +13,8 @@ from microchoice_theory.extensions.untouched import s, untouched_bound
 from microchoice_theory.notation import R_P, delta, j
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.precision import at_least
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from microchoice_theory.terms import P
-from microchoice_theory.twins import TWINS
 from microchoice_theory.worlds.evaluator import Law
 from proofs_checks.support.data_sets import clouds, lattice
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, checks
@@ -75,14 +75,14 @@ def naive_lines(method, seed, restart, level):
     """The bound, errors and classifier of each of the first five iterates of one run."""
     data, run = [part.tolist() for part in clouds(ROWS)], {"seed": seed, "restart": restart}
     if method != "untouched":
-        pub = TWINS["gat-wor" if method == "paper" else "hypergeometric"]
+        pub = PUB_DEFINITIONS["gat-wor" if method == "paper" else "hypergeometric"]
         one = naive_run(*data, **run, method=method, pub=pub, delta=level, max_steps=4)
         return list(zip([step.risk_bound for step in one.steps], one.errors, one.classifiers, strict=True))
     lines = []
     for step, visit in enumerate(islice(naive_visits(*data, **run), 5)):
         errors, rows, wrong = visit.counts
         _, bound = untouched_bound(
-            rows=rows, errors=wrong, t=step_weight(step), delta=level, pub=TWINS["binomial"]
+            rows=rows, errors=wrong, t=step_weight(step), delta=level, pub=PUB_DEFINITIONS["binomial"]
         )
         lines.append((bound, errors, visit.classifier))
     return lines

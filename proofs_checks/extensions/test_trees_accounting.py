@@ -10,7 +10,7 @@ from microchoice.pubs.registry import BUILT_IN
 from microchoice_theory.extensions.trees import binned_level, continuous_level
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.precision import real
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.marks import CROSS_CHECKED, checks
 from proofs_checks.support.pubs import assert_rounded_up
 
@@ -35,7 +35,7 @@ def test_a_continuous_line(splits, errors, columns, classes, n_test, delta):
     level = continuous_level(
         node_rows=node_rows, columns=columns, classes=classes, n_test=n_test, delta=delta
     )
-    gap = TWINS["gat-wor"].gap(errors=errors, n=N, n_test=n_test, log_inv_delta=level)
+    gap = PUB_DEFINITIONS["gat-wor"].gap(errors=errors, n=N, n_test=n_test, log_inv_delta=level)
     assert (line.splits, line.errors) == (splits, errors)
     assert_rounded_up(line.log_inv_delta, level)
     assert_rounded_up(line.risk_bound, RISK_BOUND(errors=errors, n=N, n_test=n_test, gap=gap))
@@ -52,7 +52,7 @@ def test_a_binned_line(splits, errors, columns, classes, n_test, delta):
     line = tree_step(errors, choices, classes=classes, sampling=sampling, delta=delta)
 
     level = binned_level(cuts=cuts, columns=columns, classes=classes, delta=delta)
-    gap = TWINS["hoeffding"].gap(errors=errors, n=N, log_inv_delta=level)
+    gap = PUB_DEFINITIONS["hoeffding"].gap(errors=errors, n=N, log_inv_delta=level)
     assert (line.splits, line.errors) == (splits, errors)
     assert_rounded_up(line.log_inv_delta, level)
     assert_rounded_up(line.risk_bound, real(errors) / N + gap)

@@ -20,7 +20,7 @@ from microchoice.numerics.draws import Draws
 from microchoice_theory.extensions.trees import binned_level, continuous_level
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.precision import real
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.marks import CROSS_CHECKED, checks
 from proofs_checks.support.pubs import SEARCH_TOLERANCE, assert_rounded_up
 
@@ -99,17 +99,21 @@ class Problem:
 
     def line(self, errors, splits):
         """L and the risk bound. ``splits`` pairs each split with its number of rows."""
-        n, n_test, twin = len(self.counted), self.certificate.n_test, TWINS[self.certificate.pub]
+        n, n_test, definition = (
+            len(self.counted),
+            self.certificate.n_test,
+            PUB_DEFINITIONS[self.certificate.pub],
+        )
         shared = {"classes": self.classes, "delta": DELTA}
         if self.certificate.method == "continuous":
             node_rows = [rows for _, rows in splits]
             level = continuous_level(node_rows=node_rows, columns=self.sources, n_test=n_test, **shared)
-            gap = twin.gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
+            gap = definition.gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
             return level, RISK_BOUND(errors=errors, n=n, n_test=n_test, gap=gap)
         assert all((split.threshold, split.missing_left) in self.cuts[split.column] for split, _ in splits)
         cuts = [len(self.cuts[split.column]) for split, _ in splits]
         level = binned_level(cuts=cuts, columns=sum(map(bool, self.cuts)), **shared)
-        return level, min(1, real(errors) / n + twin.gap(errors=errors, n=n, log_inv_delta=level))
+        return level, min(1, real(errors) / n + definition.gap(errors=errors, n=n, log_inv_delta=level))
 
 
 def on_every_level(certificate, X):

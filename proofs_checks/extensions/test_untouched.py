@@ -10,7 +10,7 @@ import scipy.sparse
 import microchoice as mc
 from microchoice_theory.extensions import untouched as theory
 from microchoice_theory.paper.s4_measure import step_weight
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.data_sets import clouds, lattice
 from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, checks
 from proofs_checks.support.naive_perceptron import naive_visits
@@ -62,9 +62,9 @@ def naive(case):
 @pytest.mark.parametrize("case", CASES)
 def test_the_certificate_is_the_naive_versions(case):
     (X, y), options = CASES[case]
-    visits, twin = naive(case), TWINS[options.get("pub", "binomial")]
+    visits, definition = naive(case), PUB_DEFINITIONS[options.get("pub", "binomial")]
     bounds = [
-        theory.untouched_bound(rows=rows, errors=wrong, t=step_weight(j), delta=0.05, pub=twin)[1]
+        theory.untouched_bound(rows=rows, errors=wrong, t=step_weight(j), delta=0.05, pub=definition)[1]
         for j, (_, rows, wrong) in enumerate(visit.counts for visit in visits)
     ]
     steps = range(len(visits))

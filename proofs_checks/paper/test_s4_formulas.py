@@ -15,7 +15,7 @@ from microchoice.bounds.ledger import checked_weights, telescoping
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s4_pubs import G_IID, G_WOR, k, p
 from microchoice_theory.precision import NOISE, real
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, PROPERTY_TESTED, checks
 from proofs_checks.support.pub_worlds import LEVELS, assert_close, computed_gap, failure_of, point
 from proofs_checks.support.pubs import (
@@ -34,13 +34,13 @@ from proofs_checks.support.statements import value
 
 
 @these_pubs_check(CROSS_CHECKED, "hoeffding", "gat-wor", "serfling")
-def test_the_stated_pub_is_the_twin_and_the_code_rounds_it_up(pub):
+def test_the_stated_pub_is_the_definition_and_the_code_rounds_it_up(pub):
     bound, _ = failure_of(pub.name)
     for (errors, n, n_test), level in product([(3, 7, 11), (0, 1, 1), (90, 1000, 37)], (*LEVELS, 0.0, 800.0)):
         world = point(errors, n, n_test, level) | {k: errors + 1, p: Fraction(1, 3)}
         assert_rounded_up(computed_gap(pub.name, errors, n, n_test, level), real(value(bound, world)))
-        twin = TWINS[pub.name].gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
-        assert_close(bound, world, twin, within=NOISE)
+        definition = PUB_DEFINITIONS[pub.name].gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
+        assert_close(bound, world, definition, within=NOISE)
 
 
 @checks("g_iid", ENUMERATED)
@@ -62,9 +62,9 @@ def test_the_pub_bounds_the_test_rate_less_the_training_rate(pub):
 
 
 @every_pub
-def test_the_pub_has_a_twin_of_its_own_kind(pub):
+def test_the_pub_has_a_definition_of_its_own_kind(pub):
     kind = "without-replacement" if isinstance(pub, WithoutReplacementPub) else "iid"
-    assert TWINS[pub.name].sampling == kind
+    assert PUB_DEFINITIONS[pub.name].sampling == kind
 
 
 @pytest.mark.parametrize("statement", [G_IID, G_WOR], ids=lambda s: s.name)
@@ -83,14 +83,16 @@ def test_an_evaluator_has_50_digits_whatever_the_global_precision(statement):
 @example(sample={"errors": 10**9 - 59, "n": 10**9, "n_test": 1}, level=1.0, tiny=5e-324)
 @example(sample={"errors": 1, "n": 1, "n_test": 10**9}, level=1e5, tiny=5e-324)
 @example(sample={"errors": 10**9, "n": 10**9, "n_test": 10**9}, level=1e-12, tiny=5e-324)
-def test_the_gap_is_its_twin_rounded_up(pub, sample, level, tiny):
-    """The twin of a search is only asked what it admits: solving so many large cases would be slow."""
+def test_the_gap_is_its_definition_rounded_up(pub, sample, level, tiny):
+    """The definition of a search is only asked what it admits: solving so many large cases would be slow."""
     assert_least_admitted(pub, **sample, log_inv_delta=level)
     if pub.name not in SEARCHED:
-        truth = TWINS[pub.name].gap(**sample, log_inv_delta=level)
+        truth = PUB_DEFINITIONS[pub.name].gap(**sample, log_inv_delta=level)
         assert_rounded_up(gap_of(pub, **sample, log_inv_delta=level), truth)
     gap = Fraction(gap_of(pub, **sample, log_inv_delta=tiny))
-    assert TWINS[pub.name].admits(gap, **sample, log_inv_delta=tiny), "underflow has lowered the gap"
+    assert PUB_DEFINITIONS[pub.name].admits(gap, **sample, log_inv_delta=tiny), (
+        "underflow has lowered the gap"
+    )
 
 
 @checks("step_weights", PROPERTY_TESTED)

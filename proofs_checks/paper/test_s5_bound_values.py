@@ -28,7 +28,7 @@ from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.paper.s6_precedence import geometric_quantile
 from microchoice_theory.paper.s6_procedure import procedure
 from microchoice_theory.precision import MP, real
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, checks
 from proofs_checks.support.pubs import (
     SEARCH_TOLERANCE,
@@ -50,7 +50,7 @@ def expected(name, *, errors, n, n_test, weight, delta):
     """L and the risk bound, by Lemma 1 or, with a ghost sample, by Lemma 3."""
     share = Fraction(delta) * weight / (2 if n_test else 1)
     level = float_above(-MP.log(real(share)))
-    gap = TWINS[name].gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
+    gap = PUB_DEFINITIONS[name].gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
     if n_test:
         return level, RISK_BOUND(errors=errors, n=n, n_test=n_test, gap=gap)
     return level, min(1, real(Fraction(errors, n)) + gap)
@@ -101,7 +101,9 @@ def assert_kept(run, keep):
     assert (run.risk_bound, run.train_errors, run.step) in ranked
 
 
-@every_pub_checks(CROSS_CHECKED, lambda name: "lemma_1" if TWINS[name].sampling == "iid" else "lemma_3")
+@every_pub_checks(
+    CROSS_CHECKED, lambda name: "lemma_1" if PUB_DEFINITIONS[name].sampling == "iid" else "lemma_3"
+)
 @settings(max_examples=40)
 @given(
     n=st.integers(1, 3000),
@@ -111,7 +113,7 @@ def assert_kept(run, keep):
     data=st.data(),
 )
 def test_the_weighted_bound(pub, n, size, weight, delta, data):
-    n_test = None if TWINS[pub.name].sampling == "iid" else size
+    n_test = None if PUB_DEFINITIONS[pub.name].sampling == "iid" else size
     case = {"errors": data.draw(st.integers(0, n)), "n": n, "n_test": n_test, "delta": delta}
     _, bound = expected(pub.name, weight=Fraction(weight), **case)
     slack = SEARCH_TOLERANCE * Fraction(float(bound)) if pub.name in SEARCHED else None
@@ -212,7 +214,7 @@ def test_a_mistake_driven_run_follows_the_procedure(script, delta, n_test, seed)
             errors=step.errors, alternatives=step.alternatives_bound, uniform=next(uniforms)
         )
 
-    options = {"n": N, "n_test": n_test or N, "delta": delta, "pub": TWINS["gat-wor"]}
+    options = {"n": N, "n_test": n_test or N, "delta": delta, "pub": PUB_DEFINITIONS["gat-wor"]}
     assert_same_trace(run.trace, procedure(learner.errors, draw_rank=draw_rank, **options))
     assert_kept(run, "last")
     probes = (row for batch in draws.probes(N) for row in batch)

@@ -10,7 +10,7 @@ from microchoice.bounds.ranks import geometric_rank
 from microchoice.comparison.rivals import uniform_trace
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_procedure import procedure, uniform_procedure
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.accounting import precedence_trace
 from proofs_checks.support.marks import PROPERTY_TESTED, checks
 from proofs_checks.support.pubs import (
@@ -76,7 +76,7 @@ def test_every_variable_is_the_papers_rounded_up(pub, run, delta, restarts, step
     expected = procedure(
         errors,
         delta=Fraction(delta) / restarts,
-        pub=TWINS[pub.name],
+        pub=PUB_DEFINITIONS[pub.name],
         draw_rank=lambda _: next(ranks),
         **shared,
     )
@@ -90,7 +90,7 @@ def test_the_uniform_q_charges_one_over_l_bar(run, delta):
     options = {"n": n, "n_test": n_test, "delta": delta}
     trace = list(uniform_trace(errors, pub=pub, **options))
     assert [step.errors for step in trace] == errors
-    expected, is_open = uniform_procedure(errors, pub=TWINS[pub.name], **options), True
+    expected, is_open = uniform_procedure(errors, pub=PUB_DEFINITIONS[pub.name], **options), True
     for step in trace:
         if is_open:
             truth = next(expected)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import microchoice as mc
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.data_sets import AS_PRINTED, CASES, lattice
 from proofs_checks.support.marks import CROSS_CHECKED, EXAMPLES, PROPERTY_TESTED, checks
 from proofs_checks.support.naive_perceptron import is_mistake, naive_run, terms
@@ -23,7 +23,7 @@ def test_the_certificate_is_the_naive_versions(pub, seed, case):
     (X, y), options = CASES[case]
     options = {"max_steps": 10, "seed": seed} | options
     certificate = mc.certify_perceptron(X, y, pub=pub, **options)
-    run = naive_run(X.tolist(), y.tolist(), pub=TWINS[pub.name], **options)
+    run = naive_run(X.tolist(), y.tolist(), pub=PUB_DEFINITIONS[pub.name], **options)
 
     assert (certificate.rows, certificate.n, certificate.n_test) == (len(X), run.n, run.n_test)
     assert [step.errors for step in certificate.trace] == run.errors

@@ -13,7 +13,7 @@ from proofs_checks.report.table import full_table, one_screen
 
 CHECKED = pytest.StashKey[Counter]()
 """How many collected checks name each id, or None if only some files of checks were collected."""
-OUTSIDE_PUBS = pytest.StashKey[dict]()
+GIVEN_PUBS = pytest.StashKey[dict]()
 """The PUBs given with ``--pub``, by what was typed."""
 PUB_CHECKS = Path(__file__).parents[1] / "test_given_pubs.py"
 
@@ -36,9 +36,9 @@ def pytest_configure(config):
     page = config.getoption("audit_html")
     if page and (page.is_dir() or not page.parent.is_dir()):
         raise pytest.UsageError(f"--audit-html: cannot write {page}; name a file in a folder that exists")
-    config.stash[OUTSIDE_PUBS] = {spec: _load(spec) for spec in config.getoption("pub")}
+    config.stash[GIVEN_PUBS] = {spec: _load(spec) for spec in config.getoption("pub")}
     if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(Audit(page, config.stash[OUTSIDE_PUBS]))
+        config.pluginmanager.register(Audit(page, config.stash[GIVEN_PUBS]))
 
 
 def _load(spec):
@@ -67,7 +67,7 @@ def _formulas_read():
 
 
 def pytest_ignore_collect(collection_path, config):
-    return True if collection_path == PUB_CHECKS and not config.stash[OUTSIDE_PUBS] else None
+    return True if collection_path == PUB_CHECKS and not config.stash[GIVEN_PUBS] else None
 
 
 @pytest.hookimpl(wrapper=True)

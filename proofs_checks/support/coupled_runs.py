@@ -14,7 +14,7 @@ from microchoice_theory.paper import s7_theorem_1 as proof
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT
 from microchoice_theory.precision import MP, real
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from microchoice_theory.worlds.coupling import covered_visits, draw_uniforms, heaviest_paths, path_weight
 from microchoice_theory.worlds.perceptron import World, random_world
 from proofs_checks.support.accounting import precedence_trace
@@ -57,7 +57,9 @@ def level_of(log_inv_delta):
 
 @cache
 def _gap(pub, size, ghosts, errors, log_inv_delta):
-    return TWINS.get(pub.name, pub).gap(errors=errors, n=size, n_test=ghosts, log_inv_delta=log_inv_delta)
+    return PUB_DEFINITIONS.get(pub.name, pub).gap(
+        errors=errors, n=size, n_test=ghosts, log_inv_delta=log_inv_delta
+    )
 
 
 @cache
@@ -66,7 +68,7 @@ def _log_inverse(level):
 
 
 def pub_meaning(pub, size, ghosts):
-    """G_WOR(c, ε), from the theory's twin of a built-in PUB. A level above 1 counts as 1."""
+    """G_WOR(c, ε), from the theory's definition of a built-in PUB. A level above 1 counts as 1."""
 
     def gap(classifier, level):
         errors = size * classifier.train.numerator // classifier.train.denominator

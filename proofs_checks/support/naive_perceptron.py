@@ -134,7 +134,7 @@ def naive_run(
     method="paper",
     restart=0,
 ):
-    """Train and account as `certify_perceptron` should. ``X`` and ``labels`` are lists; ``pub`` is a twin."""
+    """Train and account as `certify_perceptron` should. ``X`` and ``labels`` are lists; ``pub`` is a definition."""
     draws = Draws(seed, restart)
     _, points, scaling = prepare(X, labels, seed=seed, bias=bias, scale=scale)
     account, quantile = METHODS[method]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from microchoice import WithoutReplacementPub
 from microchoice.pubs.registry import BUILT_IN
 from microchoice_theory.precision import at_least, real
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.marks import checks
 
 TOLERANCE = 1e-12
@@ -117,12 +117,14 @@ def allowance(name, gap, *, errors, n, searched=SEARCH_TOLERANCE):
 
 
 def assert_least_admitted(pub, *, errors, n, searched=SEARCH_TOLERANCE, **others):
-    """The twin admits the computed gap and nothing clearly below it. This costs the twin no search."""
+    """The definition admits the computed gap and nothing clearly below it. This costs the definition no search."""
     case = {"errors": errors, "n": n, "n_test": None} | others
     gap = gap_of(pub, **case)
     slack = allowance(pub.name, gap, errors=errors, n=n, searched=searched) + Fraction(1, 10**300)
-    assert TWINS[pub.name].admits(Fraction(gap), **case), f"{gap!r} is too low at {case}"
-    assert not TWINS[pub.name].admits(Fraction(gap) - slack, **case), f"{gap!r} is too high at {case}"
+    assert PUB_DEFINITIONS[pub.name].admits(Fraction(gap), **case), f"{gap!r} is too low at {case}"
+    assert not PUB_DEFINITIONS[pub.name].admits(Fraction(gap) - slack, **case), (
+        f"{gap!r} is too high at {case}"
+    )
 
 
 def assert_same_trace(trace, expected):

@@ -4,8 +4,8 @@ import math
 from functools import lru_cache
 
 from microchoice_theory.precision import real
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from microchoice_theory.terms import Exists, P
-from microchoice_theory.twins import TWINS
 from proofs_checks.support.pubs import SEARCH_TOLERANCE, assert_rounded_up
 from proofs_checks.support.statements import inequality, only, value
 
@@ -49,4 +49,4 @@ def gap_of(pub):
 
 @lru_cache(maxsize=2**12)
 def _gap(pub, errors, level, n, n_test=None):
-    return TWINS[pub].gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
+    return PUB_DEFINITIONS[pub].gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)

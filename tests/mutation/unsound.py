@@ -219,8 +219,8 @@ CHANGES += [
     Change(
         "verify trusts an outside PUB",
         "verification/witnesses.py",
-        '[TWINS[name if built_in else "hypergeometric" if ghost else "binomial"]]',
-        "[TWINS[name]] if built_in else []",
+        '[PUB_DEFINITIONS[name if built_in else "hypergeometric" if ghost else "binomial"]]',
+        "[PUB_DEFINITIONS[name]] if built_in else []",
         AT_USE,
     ),
 ]

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.pubs import literature
+from proofs_checks.support import literature
 from tests.pubs.laws import failure_over_delta
 
 IID = [literature.maurer_pontil, literature.hoeffding_bentkus, literature.normal_mixture]

@@ -14,9 +14,9 @@ from microchoice.pubs.formula import FormulaPub, with_argument_names
 from microchoice.pubs.registry import BUILT_IN, is_built_in
 from microchoice.pubs.tail import TailPub
 from microchoice.pubs.terms import binomial_tail, hypergeometric_tail
-from microchoice_theory.outside.values import Unsure, limits
 from microchoice_theory.precision import MP, NOISE, Real, real
-from microchoice_theory.twins import TWINS, Twin
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS, PubDefinition
+from microchoice_theory.user_formulas.values import Unsure, limits
 from microchoice_theory.worlds.evaluator import Undefined
 
 _SIZES = (1, 3, 10, 1000, 10**9)
@@ -24,8 +24,8 @@ _SIZES = (1, 3, 10, 1000, 10**9)
 
 def agreement(subject: Subject) -> str:
     if is_built_in(subject.pub):
-        _match_twin(subject, TWINS[subject.pub.name])
-        return "never below its twin in the theory, and within 1e-9 of it"
+        _match_definition(subject, PUB_DEFINITIONS[subject.pub.name])
+        return "never below its definition in the theory, and within 1e-9 of it"
     if isinstance(subject.pub, TailPub):
         agreed = "within 1e-9 of where its tail, at 50 digits, reaches delta, and never below"
         return _compare(subject, subject.pub.tail, _match_tail, agreed)
@@ -57,15 +57,15 @@ def _cases(subject: Subject) -> Iterator[Case]:
         yield from (Case(n, n_test, L, m) for L in SPOT_LEVELS[::2] for m in some_errors(n))
 
 
-def _match_twin(subject: Subject, twin: Twin) -> None:
+def _match_definition(subject: Subject, definition: PubDefinition) -> None:
     for case in _cases(subject):
         gap = subject.gap(case)
-        if gap == math.inf or twin.admits(
+        if gap == math.inf or definition.admits(
             Fraction(gap - case.rounding(gap)) - Fraction(1, 10**40), **case.arguments
         ):
-            raise Refusal(f"{case} = {float(gap)!r}\nis too far above its twin.")
-        if not twin.admits(Fraction(gap), **case.arguments):
-            raise Refusal(f"{case} = {float(gap)!r}\nis below its twin.")
+            raise Refusal(f"{case} = {float(gap)!r}\nis too far above its definition.")
+        if not definition.admits(Fraction(gap), **case.arguments):
+            raise Refusal(f"{case} = {float(gap)!r}\nis below its definition.")
 
 
 def _compare(

@@ -16,11 +16,11 @@ from microchoice.battery.subject import LARGEST_L, Case, Gap, Refusal, Subject
 from microchoice.limits import MAX_SAMPLE
 from microchoice.pubs.formula import FormulaPub
 from microchoice.pubs.tail import TailPub
-from microchoice_theory.outside import goals
-from microchoice_theory.outside.solver import Answer, solve
-from microchoice_theory.outside.translation import Unreadable
-from microchoice_theory.outside.values import Unsure, limits
 from microchoice_theory.precision import MP, NOISE, Real, real
+from microchoice_theory.user_formulas import goals
+from microchoice_theory.user_formulas.solver import Answer, solve
+from microchoice_theory.user_formulas.translation import Unreadable
+from microchoice_theory.user_formulas.values import Unsure, limits
 from microchoice_theory.worlds.evaluator import Undefined
 
 LEVEL, IN_DELTA, IN_ERRORS = "level", "monotone in delta", "monotone in errors"

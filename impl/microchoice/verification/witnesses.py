@@ -14,7 +14,7 @@ from microchoice.pubs.base import PubLike, WithoutReplacementPub
 from microchoice.pubs.registry import UNNAMED_FORMULA, get_pub
 from microchoice.verification.findings import Unverified, require
 from microchoice_theory.precision import Real, at_least
-from microchoice_theory.twins import TWINS
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 
 _LEVEL_SLACK = 1e-14  # Many times one upward rounding of L.
 _HAIR = Fraction(1, 2**100)
@@ -66,11 +66,11 @@ def require_level(field: str, stored: float | None, truth: Real) -> float:
 
 
 def bounds_of(certificate: Certificate, pub: PubLike | None, *, ghost: bool) -> Bounds:
-    """The theory's twin of a built-in PUB. Any other is held to the exact one, which no valid PUB is below."""
+    """The theory's definition of a built-in PUB. Any other is held to the exact one, which no valid PUB is below."""
     name, built_in = certificate.pub, certificate.pub_built_in
-    require(name in TWINS or not built_in, "pub", f"{name!r} is not built in")
-    require(name not in TWINS or built_in, "pub_built_in", f"{name!r} is built in")
-    judges: list[Any] = [TWINS[name if built_in else "hypergeometric" if ghost else "binomial"]]
+    require(name in PUB_DEFINITIONS or not built_in, "pub", f"{name!r} is not built in")
+    require(name not in PUB_DEFINITIONS or built_in, "pub_built_in", f"{name!r} is built in")
+    judges: list[Any] = [PUB_DEFINITIONS[name if built_in else "hypergeometric" if ghost else "binomial"]]
     if pub is not None:
         given = get_pub(pub)
         unnamed = not built_in and UNNAMED_FORMULA in (given.name, name)

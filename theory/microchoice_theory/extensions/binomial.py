@@ -56,7 +56,7 @@ _LAST_STEP = MP.mpf(10) ** -29  # Newton's error is about √n times the square 
 
 
 @dataclass(frozen=True)
-class BinomialTwin:
+class BinomialDefinition:
     """The p at which the tail is δ. It is 1 at m = n, and otherwise 0 at L = 0."""
 
     sampling: Literal["iid"] = "iid"

@@ -133,7 +133,7 @@ ENTRIES = (
 
 
 @dataclass(frozen=True)
-class BardenetMaillardTwin:
+class BardenetMaillardDefinition:
     """The largest μ ≤ 1 that their inequality allows, scaled into a gap."""
 
     sampling: Literal["without-replacement"] = "without-replacement"

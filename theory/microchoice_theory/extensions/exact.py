@@ -17,7 +17,7 @@ from microchoice_theory.paper.s6_precedence import RANK_TAIL
 from microchoice_theory.paper.s6_procedure import Step, procedure
 from microchoice_theory.paper.s7_theorem_1 import G_WOR, c_i, i, l_i, level, m_i, size_bound
 from microchoice_theory.precision import NOISE, Number
-from microchoice_theory.twins import Twin
+from microchoice_theory.pub_definitions import PubDefinition
 
 INTEGER_BOUND = Formula(
     name="the integer l̄",
@@ -97,7 +97,7 @@ def exact_procedure(
     n: int,
     n_test: int,
     delta: Number,
-    pub: Twin,
+    pub: PubDefinition,
     draw_rank: Callable[[Step], int],
     step_weights: Callable[[int], Fraction] = step_weight,
 ) -> Iterator[Step]:

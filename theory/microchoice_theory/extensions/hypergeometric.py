@@ -91,7 +91,7 @@ ENTRIES = (
 
 
 @dataclass(frozen=True)
-class HypergeometricTwin:
+class HypergeometricDefinition:
     """The PUB `TEST_GAP` at the largest K that the level does not rule out."""
 
     sampling: Literal["without-replacement"] = "without-replacement"
@@ -161,7 +161,7 @@ def _guess(errors: int, n: int, n_test: int, level: float) -> int:
 
 
 def required(n_test: int | None) -> int:
-    """n′, which a twin for sampling without replacement cannot do without."""
+    """n′, which a definition for sampling without replacement cannot do without."""
     if n_test is None:
         raise TypeError("a PUB for sampling without replacement needs n_test")
     return n_test

@@ -63,7 +63,7 @@ _SETTLED = MP.mpf(10) ** -DIGITS
 
 
 @dataclass(frozen=True)
-class KlTwin:
+class KlDefinition:
     """The root of n·kl = L at or above m/n. It is 1 at m = n."""
 
     sampling: Literal["iid"] = "iid"

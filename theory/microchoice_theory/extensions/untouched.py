@@ -9,8 +9,8 @@ from microchoice_theory.claim import Claim, Entry
 from microchoice_theory.formula import Formula
 from microchoice_theory.notation import R_P, G, c, delta, delta_o, j, m, n, t
 from microchoice_theory.precision import Number, Real, real
+from microchoice_theory.pub_definitions import PubDefinition
 from microchoice_theory.terms import Classifier, Exists, P, Span, Where, named, primitive, symbol
-from microchoice_theory.twins import Twin
 
 u = symbol("untouched_rows", "u", integer=True, positive=True)
 e = symbol("untouched_errors", "e", integer=True, nonnegative=True)
@@ -32,7 +32,7 @@ RISK_BOUND = Formula(
 
 
 def untouched_bound(
-    *, rows: int, errors: int, t: Fraction, delta: Number, pub: Twin, restarts: int = 1
+    *, rows: int, errors: int, t: Fraction, delta: Number, pub: PubDefinition, restarts: int = 1
 ) -> tuple[Real | None, Real]:
     """L_j and B_j. There is no L_j without a row or without weight."""
     if not rows or not t:

@@ -18,8 +18,8 @@ from microchoice_theory.paper.s4_pubs import G_wor
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.paper.s6_precedence import CHOICE_WEIGHT, GEOMETRIC_MASS, UNIFORM_WEIGHT
 from microchoice_theory.precision import Number, Real
+from microchoice_theory.pub_definitions import PubDefinition
 from microchoice_theory.terms import Item, MinOver, P, Size, Space, Span, Where, named, primitive, symbol
-from microchoice_theory.twins import Twin
 
 # The procedure's variables, each a function of the step.
 t_at = primitive("t_at", "t_{#1}", positive=True)
@@ -87,7 +87,7 @@ def procedure(
     n: int,
     n_test: int,
     delta: Number,
-    pub: Twin,
+    pub: PubDefinition,
     draw_rank: Callable[[Step], int],
     step_weights: Callable[[int], Fraction] = step_weight,
 ) -> Iterator[Step]:
@@ -100,7 +100,7 @@ def procedure(
 
 
 def uniform_procedure(
-    errors: Iterable[int], *, n: int, n_test: int, delta: Number, pub: Twin
+    errors: Iterable[int], *, n: int, n_test: int, delta: Number, pub: PubDefinition
 ) -> Iterator[Step]:
     """The same with q = 1/l̄, which §6.3 gives as the bound of Gat (2001)."""
 
@@ -115,7 +115,7 @@ def _steps(
     n: int,
     n_test: int,
     delta: Number,
-    pub: Twin,
+    pub: PubDefinition,
     weigh: Callable[[Step], Real],
     step_weights: Callable[[int], Fraction],
 ) -> Iterator[Step]:

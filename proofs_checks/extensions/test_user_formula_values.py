@@ -1,4 +1,4 @@
-"""The evaluation of an outside formula or tail, beside mpmath's."""
+"""The evaluation of a user's formula or tail, beside mpmath's."""
 
 import math
 
@@ -11,9 +11,9 @@ from microchoice.battery import search
 from microchoice.battery.agreement import agreement
 from microchoice.battery.subject import Note, Refusal, Subject
 from microchoice.pubs import enclosure, formula, functions, tail
-from microchoice_theory.outside.values import Unsure, limits
+from microchoice_theory.user_formulas.values import Unsure, limits
 from microchoice_theory.worlds.evaluator import Undefined
-from tests.pubs import literature
+from proofs_checks.support import literature
 
 m, n, n_test, L, delta, p, K = sympy.symbols("m n n_test L delta p K")
 EXACT_TAIL = mc.hypergeometric_tail(m, n, n_test, K)

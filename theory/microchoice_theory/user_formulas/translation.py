@@ -1,4 +1,4 @@
-"""An outside formula for z3: its value, whether it has one, and whether either is in doubt.
+"""A user's formula for z3: its value, whether it has one, and whether either is in doubt.
 
 A logarithm or an exponential is an unknown, of which z3 is told only what is true. So what z3 proves holds, but what
 it offers as a counterexample may be none. Real arithmetic cannot follow an infinity, as in Max(0, ln 0), so wherever
@@ -15,8 +15,8 @@ from typing import NamedTuple
 import sympy
 import z3
 
-from microchoice_theory.outside.values import Unsure, is_enclosed, limits
 from microchoice_theory.prover import Z3, Translation
+from microchoice_theory.user_formulas.values import Unsure, is_enclosed, limits
 from microchoice_theory.worlds.evaluator import Undefined
 
 _HIGHEST_ROOT, _HIGHEST_POWER = 6, 12

@@ -1,4 +1,4 @@
-"""What must be impossible for an outside formula to be monotone, and to have its level.
+"""What must be impossible for a user's formula to be monotone, and to have its level.
 
 Each function returns formulas for z3, whose solutions include every counterexample. Where the formula has no value,
 the gap is infinite.
@@ -9,9 +9,9 @@ import z3
 
 from microchoice_theory.extensions.concentration import G_SERFLING, OFFSET, SPREAD
 from microchoice_theory.notation import L, m, n, n_test
-from microchoice_theory.outside.translation import FormulaTranslation
 from microchoice_theory.paper.s4_pubs import G_IID, G_WOR
 from microchoice_theory.prover import Z3
+from microchoice_theory.user_formulas.translation import FormulaTranslation
 
 INTEGERS = ("errors", "n", "n_test")
 LATER = "later"

@@ -1,4 +1,4 @@
-"""The value of an outside formula or tail at one point, between two limits.
+"""The value of a user's formula or tail at one point, between two limits.
 
 Arithmetic is in fractions for as long as it can be, and then in mpmath's intervals. A term has no value if a part of it
 has none, but a `Piecewise` reads only as far as the branch that it takes, 0·ln 0 and 0·ln(x/0) are 0, and (x/0)⁰ is 1.

@@ -1,4 +1,4 @@
-"""What is true of an outside formula may be proved. What is false is refuted or left undecided, and never proved."""
+"""What is true of a user's formula may be proved. What is false is refuted or left undecided, and never proved."""
 
 import math
 import subprocess
@@ -15,11 +15,11 @@ from microchoice.battery.checks import Check, PubReport
 from microchoice.battery.proofs import IN_DELTA, IN_ERRORS, LEVEL, Proof, proofs
 from microchoice.battery.shape import monotonicity
 from microchoice.battery.subject import Refusal, Subject
-from microchoice_theory.outside import goals, solver
-from microchoice_theory.outside.values import limits
 from microchoice_theory.prover import proved, refuted
+from microchoice_theory.user_formulas import goals, solver
+from microchoice_theory.user_formulas.values import limits
 from microchoice_theory.worlds.levels import worst_without_replacement
-from tests.pubs import literature
+from proofs_checks.support import literature
 
 m, n, n_test, L, delta = sympy.symbols("m n n_test L delta")
 HOEFFDING = sqrt(L / (2 * n))

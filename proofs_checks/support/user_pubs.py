@@ -7,7 +7,7 @@ import microchoice as mc
 from microchoice.pubs.asking import rate_bound
 
 
-def outside(exact, bound):
+def user_pub(exact, bound):
     """A PUB of the same kind as the exact one. Its value is ``bound(errors, the exact PUB's value)``."""
     least = cache(lambda errors, L, **sizes: rate_bound(mc.get_pub(exact), errors, L, **sizes))
 

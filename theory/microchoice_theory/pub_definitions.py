@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, Protocol, TypeAlias
 
-from microchoice_theory.extensions.binomial import BinomialTwin
-from microchoice_theory.extensions.concentration import G_SERFLING, BardenetMaillardTwin
-from microchoice_theory.extensions.hypergeometric import HypergeometricTwin
-from microchoice_theory.extensions.kl import KlTwin
+from microchoice_theory.extensions.binomial import BinomialDefinition
+from microchoice_theory.extensions.concentration import G_SERFLING, BardenetMaillardDefinition
+from microchoice_theory.extensions.hypergeometric import HypergeometricDefinition
+from microchoice_theory.extensions.kl import KlDefinition
 from microchoice_theory.formula import Formula
 from microchoice_theory.paper.s4_pubs import G_IID, G_WOR
 from microchoice_theory.precision import Number, Real, at_least
@@ -15,7 +15,7 @@ from microchoice_theory.precision import Number, Real, at_least
 Sampling: TypeAlias = Literal["iid", "without-replacement"]
 
 
-class Twin(Protocol):
+class PubDefinition(Protocol):
     """A PUB at 50 digits. It need not have a closed form."""
 
     @property
@@ -32,7 +32,7 @@ class Twin(Protocol):
 
 
 @dataclass(frozen=True)
-class FormulaTwin:
+class FormulaDefinition:
     """A PUB given by one formula."""
 
     statement: Formula
@@ -51,12 +51,12 @@ class FormulaTwin:
         return at_least(gap, self.gap(errors=errors, n=n, n_test=n_test, log_inv_delta=log_inv_delta))
 
 
-TWINS: dict[str, Twin] = {
-    "hoeffding": FormulaTwin(G_IID, "iid"),
-    "gat-wor": FormulaTwin(G_WOR, "without-replacement"),
-    "hypergeometric": HypergeometricTwin(),
-    "kl": KlTwin(),
-    "binomial": BinomialTwin(),
-    "serfling": FormulaTwin(G_SERFLING, "without-replacement"),
-    "bardenet-maillard": BardenetMaillardTwin(),
+PUB_DEFINITIONS: dict[str, PubDefinition] = {
+    "hoeffding": FormulaDefinition(G_IID, "iid"),
+    "gat-wor": FormulaDefinition(G_WOR, "without-replacement"),
+    "hypergeometric": HypergeometricDefinition(),
+    "kl": KlDefinition(),
+    "binomial": BinomialDefinition(),
+    "serfling": FormulaDefinition(G_SERFLING, "without-replacement"),
+    "bardenet-maillard": BardenetMaillardDefinition(),
 }
