@@ -104,7 +104,6 @@ def verify(
     from microchoice.data.readers.selection import Roles
     from microchoice.data.readers.sheet import Hints
     from microchoice.verification.checks import verify as check
-    from microchoice.verification.reading import data_advice
 
     stored = _load(certificate)
     flags = Roles(label, group, predictions)
@@ -113,7 +112,7 @@ def verify(
     try:
         loaded, X = _read_certified(stored, data, flags, Hints(header, decimal, encoding=encoding))
     except MismatchError as error:
-        output.show(_verdict(stored, mismatch=f"data: {error}{data_advice(stored.columns)}"))
+        output.show(_verdict(stored, mismatch=f"data: {error}"))
         raise typer.Exit(1) from error
     with working():
         result = check(stored, X, loaded.labels, pub=pub, groups=loaded.groups)
@@ -192,6 +191,7 @@ def _read_certified(
 
     columns, classes = certificate.columns, certificate.classes
     group = certificate.groups.column if certificate.groups else None
+    hints = replace(hints, certified_rows=certificate.rows)
     if certificate.model == "fixed":
         predicted = read_certified_predictions(data, flags, hints, columns, classes, group)
         return predicted, replace(predicted_rows(predicted.labels, predicted.predicted)[0], ids=predicted.ids)

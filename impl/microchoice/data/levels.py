@@ -12,13 +12,11 @@ from microchoice.data.table import Columns, Reading, Table, Words
 from microchoice.errors import listing
 from microchoice.report.text import count_of
 
-_FILE_OF_FORMAT_1 = Reading(missing=("", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"))
-
 
 def as_words(cells: Coded, name: str, expected: Columns | None) -> Words:
     """The cells of the column that ``expected`` calls ``name``, read as that column was in training."""
     words = list(map(_spelling, cells.values))
-    reading = expected and (expected.reading or (expected.origin and _FILE_OF_FORMAT_1))
+    reading = expected and (expected.reading or expected.origin) and expected.as_read
     if reading and name not in reading.declared:
         words = [None if word is None else _as_in_a_file(word, reading) for word in words]
     merged = Words.of(words)

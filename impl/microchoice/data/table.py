@@ -96,6 +96,11 @@ class Reading:
     """The first index of a libsvm file."""
     uncoded: dict[str, str] = field(default_factory=dict)
     """For the text columns of a large sparse file, the level that rows omit. Its 0/1 column stays 0."""
+    as_shown: bool = True
+    """Whether a workbook is read as Excel shows it: with merged cells filled, and without hidden columns."""
+
+
+_FILE_OF_FORMAT_1 = Reading(missing=("", "?", "na", "n/a", "nan", "null", "#n/a", "<na>"), as_shown=False)
 
 
 @dataclass(frozen=True)
@@ -154,6 +159,11 @@ class Columns:
     """None in a certificate of format 1."""
     unused_levels: dict[str, int] = field(default_factory=dict)
     """How many more levels a text column had in training. A certificate leaves out those that it does not use."""
+
+    @property
+    def as_read(self) -> Reading:
+        """The ``reading``, or what format 1 always did: it took no file's text as declared."""
+        return self.reading or (_FILE_OF_FORMAT_1 if self.origin else Reading(as_shown=False))
 
     @property
     def width(self) -> int:

@@ -11,7 +11,7 @@ from microchoice.errors import InputError, MismatchError
 from microchoice.limits import MAX_SEED
 from microchoice.numerics.draws import Draws
 from microchoice.verification.findings import Unverified, require, require_equal, require_within
-from microchoice.verification.reading import check_reading, data_advice
+from microchoice.verification.reading import check_reading
 
 OTHER_DATA = "the data differs from what was certified, in a value or in the order of its rows"
 
@@ -23,9 +23,7 @@ def training_rows(c: Certificate, table: Table, y: Any, groups: Any) -> Dataset:
         require_own_levels(table, data.columns)
         require_same_data(c, data)
     except MismatchError as error:
-        raise Unverified("data", f"{error}{data_advice(c.columns)}") from error
-    except Unverified as mismatch:
-        raise Unverified(mismatch.field, mismatch.detail + data_advice(c.columns)) from mismatch
+        raise Unverified("data", str(error)) from error
     check_reading(c.columns)
     return one_row_a_group(c, data, groups)
 

@@ -65,10 +65,3 @@ def _other_forms(columns: Columns, table: Table) -> list[str]:
         for name in (*shown, "other_decimal", "declared")
         if getattr(stored, name) != getattr(found, name)
     ]
-
-
-def data_advice(columns: Columns) -> str:
-    """What follows a mismatch in the data. Format 1 was issued by readers that ignored declared types."""
-    if columns.reading or not columns.origin:
-        return ""
-    return "; if this is the certified file, the release that wrote format 1 misread it, so certify it again"

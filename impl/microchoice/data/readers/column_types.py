@@ -7,7 +7,7 @@ the ``Reading`` and the flags alone: its neighbours can only get it refused.
 import math
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -17,8 +17,10 @@ from numpy.typing import NDArray
 from microchoice.data.labels import near_identical
 from microchoice.data.matrix import Floats, dense_column
 from microchoice.data.readers.cells import Column, marks_shown, plain_numbers
+from microchoice.data.readers.names import refuse_two_codes, way_to_keep
 from microchoice.data.readers.numerals import MISSING, Mark, is_missing, is_number, number, value_of
 from microchoice.data.readers.sheet import Hints, Sheet
+from microchoice.data.spelling import two_codes
 from microchoice.data.table import Reading, Words
 from microchoice.errors import InputError, listing
 
@@ -35,7 +37,7 @@ class ColumnReader:
     def __init__(self, sheet: Sheet, hints: Hints, *, counted: bool) -> None:
         self._sheet = sheet
         self._flag: Mark | None = None if hints.decimal is None else "," if hints.decimal == "," else "."
-        self._stored = hints.expected.reading if hints.expected else None
+        self._stored = hints.expected.as_read if hints.expected else None
         self._levels = hints.expected.levels if hints.expected else {}
         self._counted = counted
         self._marks: dict[str, Mark] = {}
@@ -49,7 +51,7 @@ class ColumnReader:
         if declared:
             self._declared.append(name)
         stored = self._stored
-        was_tidied = bool(stored.missing and name not in stored.declared) if stored else not self._counted
+        was_tidied = bool(stored and stored.missing and name not in stored.declared)
         return self._words(place, self._levels.get(name, ()), tidy=was_tidied or not declared)
 
     def reading(self) -> Reading:
@@ -65,13 +67,20 @@ class ColumnReader:
             index_base=self._sheet.index_base,
         )
 
-    def labels(self, place: int, *, as_written: bool, known: Iterable[object] = ()) -> NDArray[Any]:
-        """Numeric labels are compared as numbers, so ``+1``, ``1`` and ``1.0`` are one class."""
+    def labels(self, place: int, *, as_written: bool, known: Sequence[object] = ()) -> NDArray[Any]:
+        """Numeric labels are compared as numbers, so ``+1``, ``1`` and ``1.0`` are one class.
+
+        The classes that are ``known`` from a certificate settle whether they are numbers.
+        """
         sheet, name = self._sheet, self._sheet.names[place]
         declared = place in sheet.declared_text
-        spellings = Column(sheet.cells[place]).spellings if place in sheet.cells else []
-        if as_written or (declared and not _stay_apart_as_numbers(spellings)):
-            values: Floats | Words = self._words(place, known, tidy=not declared)
+        column = Column(sheet.cells[place]) if place in sheet.cells else None
+        spellings = [(cell or "").strip() for cell in column.spellings] if column else []
+        if as_written and not column:
+            values: Floats | Words = self._digits(place, known)
+        elif as_written or (declared and not known and not _are_plain_classes(spellings)):
+            kept = known or [cell for cell in spellings if cell and is_missing(cell)]
+            values = self._words(place, kept, tidy=bool(known) or not declared)
         else:
             values = self._numbers_or_words(place, None, may_be_text=True)
         if isinstance(values, Words):
@@ -82,12 +91,19 @@ class ColumnReader:
             raise InputError(
                 f"the label, in column {name!r}, is missing on {sheet.where(int(absent.argmax()))} "
                 f"({absent.sum():,} in all); every row needs one"
+                + ("" if known else way_to_keep(column.at(int(absent.argmax())) if column else "", name))
             )
         if not isinstance(values, Words):
             if np.abs(values).max() >= 2**53:
                 raise InputError(f"the labels are too large to compare as numbers; pass --text {name!r}")
             whole = (values == np.trunc(values)).all()
-            truths = _are_truths((cell or "").strip() for cell in spellings)
+            truths = _are_truths(spellings)
+            if column and not truths and len(np.unique(values)) < len(spellings):
+                by_code = np.empty(len(spellings))
+                by_code[column.codes] = values
+                refuse_two_codes(
+                    sheet, zip(spellings, by_code.tolist(), strict=True), name, certified=bool(known)
+                )
             return values.astype(bool if truths else np.int64) if whole else values
         if not as_written and (alike := near_identical(values.distinct)):
             raise InputError(
@@ -95,6 +111,16 @@ class ColumnReader:
                 f"make them one, or pass --text {name!r} if they are different classes"
             )
         return np.array(values.distinct, dtype=object).take(values.codes)
+
+    def _digits(self, place: int, known: Sequence[object]) -> Words:
+        """Labels that the file stores as numbers, as text. A float may have made one of two long numbers."""
+        if place in self._sheet.long_numbers:
+            column = Column(self._sheet.long_numbers[place])
+            if not known or set(known).issuperset(column.spellings):
+                return Words(tuple(column.spellings), column.codes)
+        elif not known and (np.abs(self._from_block(place)) >= 2**53).any():
+            raise InputError("the labels are too large to tell apart as numbers; save them as text")
+        return self._words(place, known)
 
     def _words(self, place: int, known: Iterable[object] = (), *, tidy: bool = True) -> Words:
         """To ``tidy`` is to drop padding and to take missing words as missing, but never a ``known`` level."""
@@ -203,7 +229,7 @@ class ColumnReader:
     @cached_property
     def _file_marks(self) -> set[Mark]:
         sheet = self._sheet
-        undeclared = (cells for place, cells in sheet.cells.items() if place not in sheet.declared_text)
+        undeclared = (sheet.cells[place] for place in sheet.cells if place not in sheet.declared_text)
         return {mark for cells in undeclared for mark in marks_shown(cells)}
 
 
@@ -212,10 +238,12 @@ def _are_truths(distinct: Iterable[str]) -> bool:
     return bool(present) and present <= _TRUTH.keys()
 
 
-def _stay_apart_as_numbers(spellings: Iterable[str | None]) -> bool:
-    cells = [cell.strip().lower() for cell in spellings if cell is not None]
-    values = [_TRUTH[cell] for cell in cells] if _TRUTH.keys() >= set(cells) else list(map(value_of, cells))
-    return all(map(math.isfinite, values)) and len(set(values)) == len(values)
+def _are_plain_classes(cells: Sequence[str]) -> bool:
+    """Whether declared text can be read as numbers or truth values, without making one of two codes."""
+    present = list(filter(None, cells))
+    values = list(map(value_of, present))
+    numbers = all(abs(value) < 2**53 for value in values) and not two_codes(zip(present, values, strict=True))
+    return numbers or _TRUTH.keys() >= {cell.lower() for cell in present}
 
 
 def _mostly_words(column: Column) -> bool:

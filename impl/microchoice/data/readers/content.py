@@ -6,10 +6,13 @@ import gzip
 import io
 import lzma
 import math
+import os
 import re
+import stat
 import sys
 import zlib
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import IO
 
 from microchoice.errors import InputError
@@ -24,20 +27,34 @@ _NOT_TEXT = (
 )
 
 
-def read_content(file: str, limit: int) -> bytes:
-    """Up to ``limit`` bytes, before and after unpacking. The file ``-`` is standard input."""
+@contextmanager
+def stream_of(file: str) -> Iterator[IO[bytes]]:
+    """The file ``-`` is standard input."""
     try:
-        if file == "-":
-            content = _read_within(sys.stdin.buffer, limit)
-        elif Path(file).is_file() and (size := Path(file).stat().st_size):
-            if size > limit:
-                raise _too_large(limit)
-            content = Path(file).read_bytes()
-        else:
-            with open(file, "rb") as stream:
-                content = _read_within(stream, limit)
+        with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as stream:
+            yield stream
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}") from error
+
+
+def size_on_disk(stream: IO[bytes]) -> int:
+    """0 for standard input, a pipe or the like, which can be read only once."""
+    if stream is getattr(sys.stdin, "buffer", None):
+        return 0
+    status = os.fstat(stream.fileno())
+    return status.st_size if stat.S_ISREG(status.st_mode) else 0
+
+
+def read_content(file: str, limit: int) -> bytes:
+    with stream_of(file) as stream:
+        return content_of(stream, limit)
+
+
+def content_of(stream: IO[bytes], limit: int) -> bytes:
+    """Up to ``limit`` bytes, before and after unpacking."""
+    if (size := size_on_disk(stream)) > limit:
+        raise _too_large(limit)
+    content = stream.read(size) if size else _read_within(stream, limit)
     packing = next((name for name, start in _PACKINGS.items() if re.match(start, content)), None)
     if packing is None:
         return content

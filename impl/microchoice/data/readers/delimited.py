@@ -25,7 +25,7 @@ from microchoice.errors import InputError
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS, _SAMPLE_CELLS = 200, 2**22, 200
 _NONE = "\x1f"  # Stands for the separator of a single column, and for one that is not ASCII.
-_QUOTED = rb'"(?:[^"]++|"")*+"'
+_QUOTED = rb'"[^"]*(?:""[^"]*)*"(?!")'
 _BLOCK = 2**22
 _Spans = list[tuple[int, int]]
 
@@ -108,10 +108,10 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
 def _unpadded(content: bytes, separator: str) -> bytes:
     """Without the spaces that pyarrow would mistake: those in a run of separators, and those around quotes."""
     if separator == " ":
-        content = re.sub(rb"(?m)^ +|(?<! ) ++$", b"", content.replace(b"\t", b" "))
+        content = re.sub(rb"(?m)^ +|(?<! ) +$", b"", content.replace(b"\t", b" "))
         return re.sub(rb"((?<![^ \n])%s)|( ) +" % _QUOTED, rb"\1\2", content)
     if b'"' in content and (b'" ' in content or b' "' in content):
-        return re.sub(rb"(?<![^%s\n]) *+(%s) *" % (re.escape(separator).encode(), _QUOTED), rb"\1", content)
+        return re.sub(rb"(?<![^%s\n]) *(%s) *" % (re.escape(separator).encode(), _QUOTED), rb"\1", content)
     return content
 
 
@@ -171,12 +171,16 @@ def _cells_of_several_lines(content: bytes, separator: str) -> tuple[_Spans, lis
         return [], []
     mark = separator.encode()
     inner = rb"[^%s\n]" % re.escape(mark)
-    ordinary = re.compile(rb'(?:[^"]++|(?<=%s)"|"(?:[^"\n]++|"")*+"(?!%s))*+' % (inner, inner))
+    # The matcher keeps a record of each repeat, so it takes only so many at a time.
+    ordinary = re.compile(rb'(?:[^"]+|(?<=%s)"|"[^"\n]*(?:""[^"\n]*)*"(?!%s)){1,1000}' % (inner, inner))
     quoted = re.compile(rb"%s(?!%s)" % (_QUOTED, inner))
     end = 0
     spans: _Spans = []
     doubtful: list[int] = []
-    while (skipped := ordinary.match(content, end)) and (start := skipped.end()) < len(content):
+    while (start := end) < len(content):
+        if skipped := ordinary.match(content, start):
+            end = skipped.end()
+            continue
         if not (found := quoted.match(content, start)):
             raise _stray_quote(content, doubtful[0] if 2 * len(doubtful) > len(spans) else start)
         if _holds_rows(content, found, mark):

@@ -1,9 +1,9 @@
 """Telling a file's format from its content. Its name plays no part."""
 
 import dataclasses
-import os
+from typing import IO
 
-from microchoice.data.readers.content import as_utf8, read_content
+from microchoice.data.readers.content import as_utf8, content_of, size_on_disk, stream_of
 from microchoice.data.readers.delimited import first_lines, read_delimited
 from microchoice.data.readers.libsvm import is_libsvm, read_libsvm
 from microchoice.data.readers.npy import read_npy
@@ -18,17 +18,20 @@ _NPY = b"\x93NUMPY"
 
 
 def read_sheet(file: str, hints: Hints) -> Sheet:
-    sheet = read_npy(file) if _is_npy_on_disk(file) else _parse(read_content(file, MAX_FILE_BYTES), hints)
+    with stream_of(file) as stream:
+        found = read_npy(stream) if _is_npy_on_disk(stream) else content_of(stream, MAX_FILE_BYTES)
+    sheet = found if isinstance(found, Sheet) else _parse(found, hints)
     if not sheet.block.shape[0]:
         raise InputError("the file has no rows")
     return sheet
 
 
-def _is_npy_on_disk(file: str) -> bool:
-    if not (os.path.isfile(file) and os.access(file, os.R_OK)):
+def _is_npy_on_disk(stream: IO[bytes]) -> bool:
+    if not size_on_disk(stream):
         return False
-    with open(file, "rb") as stream:
-        return stream.read(len(_NPY)) == _NPY
+    start = stream.read(len(_NPY))
+    stream.seek(-len(start), 1)
+    return start == _NPY
 
 
 def _parse(content: bytes, hints: Hints) -> Sheet:

@@ -57,7 +57,20 @@ def sheet_from_rows(rows: Sequence[Row], hints: Hints, description: str) -> Shee
 
 def sheet_from_grid(grid: Grid, hints: Hints, description: str) -> Sheet:
     """Find the table among title lines, empty rows and empty margins."""
+    if (plain := _without_underline(grid)) is None:
+        return _sheet(grid, 0, hints, description)
+    sheet = _sheet(plain, 1, hints, description)
+    if len(sheet.lines) + 1 == hints.certified_rows:
+        sheet = _sheet(grid, 0, hints, description)
+        sheet.notes.append(
+            f"The count is doubtful: the certificate took the dashes on line {grid.lines[1]} for a row."
+        )
+    return sheet
+
+
+def _sheet(grid: Grid, underlines: int, hints: Hints, description: str) -> Sheet:
     grid, rules = _without_rules(grid)
+    rules += underlines
     grid, stated = _without_row_count(grid)
     written = grid.table.num_columns
     others = [row for row in grid.others if any(row[1])]
@@ -93,35 +106,43 @@ def sheet_from_grid(grid: Grid, hints: Hints, description: str) -> Sheet:
         if stated != len(lines):
             raise InputError(f"the last line counts {stated:,} rows, but the table has {len(lines):,}")
         notes.append("The last line, which counts the rows, was skipped.")
-    columns = list(zip(given, table.columns, strict=True))
+    columns = list(zip(given, table.columns, range(width), strict=True))
     if named:
-        columns = [(name, cells) for name, cells in columns if name or filled(cells).any()]
+        columns = [column for column in columns if column[0] or filled(column[1]).any()]
     elif hints.expected and written in map(len, layouts(hints.expected).values()):
-        columns += [("", pa.repeat("", len(lines)))] * (
-            written - width
-        )  # By position, an empty column counts.
+        # By position, an empty column counts.
+        columns += [("", pa.repeat("", len(lines)), place) for place in range(width, written)]
     else:
         columns = list(itertools.dropwhile(lambda column: not filled(column[1]).any(), columns))
     if len(columns) < written:
         notes.append(f"Empty, unnamed columns skipped: {written - len(columns):,}.")
-    if named and len(columns) > 1 and _is_index(*columns[0], hints):
+    if named and len(columns) > 1 and _is_index(columns[0][0], columns[0][1], hints):
         notes.append("The first column, an unnamed row index, was skipped.")
         del columns[0]
 
-    given = [columns[0][0].removeprefix("# "), *(name for name, _ in columns[1:])]
+    given = [columns[0][0].removeprefix("# "), *(name for name, _, _ in columns[1:])]
     names = tuple(name or made_up for name, made_up in zip(given, numbered_names(len(given)), strict=True))
-    cells = {place: column for place, (_, column) in enumerate(columns)}
-    return Sheet(names, named, np.empty((len(lines), 0)), cells, notes, lines=lines)
+    cells = {place: column for place, (_, column, _) in enumerate(columns)}
+    gaps = [line for line in np.concatenate(skipped).tolist() if rows[0][0] < line < lines[-1]]
+    if not named:  # With no header to show where the rows begin, any line of full length may be one.
+        gaps += grid.lines[:1][grid.lines[:1] < lines[0]].tolist()
+    block, places = np.empty((len(lines), 0)), tuple(place for _, _, place in columns)
+    return Sheet(names, named, block, cells, notes, lines=lines, gap=min(gaps, default=None), places=places)
+
+
+def _without_underline(grid: Grid) -> Grid | None:
+    """SQL shells draw dashes under the header. Further down, a full row of them is data."""
+    table = grid.table
+    second = (column[1].as_py() for column in table.itercolumns())
+    if len(grid.lines) > 2 and table.num_columns > 1 and _UNDERLINE.fullmatch("|".join(second)):
+        return replace(grid, table=pa.concat_tables([table[:1], table[2:]]), lines=np.delete(grid.lines, 1))
+    return None
 
 
 def _without_rules(grid: Grid) -> tuple[Grid, int]:
-    """SQL shells draw dashes under the header, or around the table. Further down, a full row of them is data."""
+    """They may also draw lines around the table."""
     others = [row for row in grid.others if len(row[1]) > 1 or not _RULE.fullmatch("".join(row[1]))]
-    rules, table, lines = len(grid.others) - len(others), grid.table, grid.lines
-    second = (column[1].as_py() for column in table.itercolumns())
-    if len(lines) > 2 and table.num_columns > 1 and _UNDERLINE.fullmatch("|".join(second)):
-        rules, table, lines = rules + 1, pa.concat_tables([table[:1], table[2:]]), np.delete(lines, 1)
-    return Grid(table, lines, others, grid.empty), rules
+    return replace(grid, others=others), len(grid.others) - len(others)
 
 
 def _without_row_count(grid: Grid) -> tuple[Grid, int | None]:

@@ -11,21 +11,21 @@ import scipy.sparse
 
 from microchoice.data.encoding import require_width
 from microchoice.data.matrix import Matrix
-from microchoice.data.readers.sheet import Hints, Sheet
+from microchoice.data.readers.sheet import Hints, Sheet, first_gap
 from microchoice.data.table import Columns
 from microchoice.errors import InputError, MismatchError
 from microchoice.limits import MAX_COLUMNS
 
 _Base = Literal[0, 1]
 
-_NUMBER = r"[+-]?(?:(?:\d++\.?+\d*+|\.\d++)(?:e[+-]?\d++)?|nan|inf)"
+_NUMBER = r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf)"
 _LINE = re.compile(
-    rf"(?:([^\s:,;]++)(?:\s++|$))?(qid:\d++(?:\s++|$))?((?:\d++:{_NUMBER}(?:\s++|$))*+)",
+    rf"(?:([^\s:,;]+)(?:\s+|$))?(qid:\d+(?:\s+|$))?((?:\d+:{_NUMBER}(?:\s+|$))*)",
     re.ASCII | re.IGNORECASE,
 )
 # Files with these are recognised in order to be refused.
-_MORE_LABELS = re.compile(r"^(?:\d++,)++(?=\d+\s)")
-_COST = re.compile(rf"(?<!\S)cost:{_NUMBER}(?:\s++|$)", re.IGNORECASE)
+_MORE_LABELS = re.compile(r"^(?:\d+,)+(?=\d+\s)")
+_COST = re.compile(rf"(?<!\S)cost:{_NUMBER}(?:\s+|$)", re.IGNORECASE)
 
 
 def is_libsvm(text: str) -> bool:
@@ -65,7 +65,8 @@ def read_libsvm(text: str, hints: Hints) -> Sheet:
         label = hints.expected.origin.label if hints.expected and hints.expected.origin else "label"
         cells[len(names)] = labels
         names += ("(label)" if label in names else label,)
-    return Sheet(names, True, block[:, first:], {**cells}, notes, lines=numbers, index_base=first)
+    gap = first_gap(lines, numbers)
+    return Sheet(names, True, block[:, first:], {**cells}, notes, lines=numbers, index_base=first, gap=gap)
 
 
 def _lines(lines: list[str]) -> list[tuple[int, str]]:

@@ -1,5 +1,6 @@
 """Columns whose cells name something, such as a row's group. They are text, so that no digit is lost."""
 
+import contextlib
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
@@ -12,8 +13,9 @@ from microchoice.data.matrix import dense_column, is_sparse
 from microchoice.data.readers.cells import Column
 from microchoice.data.readers.numerals import is_missing
 from microchoice.data.readers.sheet import Sheet
+from microchoice.data.spelling import missing_classes, two_codes
 from microchoice.data.table import Ids, Words
-from microchoice.errors import InputError
+from microchoice.errors import InputError, listing
 
 _ROUNDED = re.compile(r"\d[.,]\d+e\+(?:1[1-9]|[2-9]\d)", re.IGNORECASE)  # As a spreadsheet shows 12 digits.
 _SAMPLE_ROWS = 2000
@@ -35,8 +37,12 @@ def read_groups(sheet: Sheet, place: int, *, as_written: bool) -> Groups:
 
 def left_out_ids(sheet: Sheet, places: Iterable[int]) -> dict[str, Ids]:
     """Those among these columns that are named like an ID."""
-    place_of = {sheet.names[place]: place for place in places}
-    return {name: as_ids(name, _tidied(sheet, place_of[name])) for name in named_like_ids(place_of)}
+    place_of = {sheet.names[place]: place for place in places if place not in sheet.unreadable}
+    ids = {}
+    for name in named_like_ids(place_of):
+        with contextlib.suppress(InputError):  # A column that is left out need not be readable.
+            ids[name] = as_ids(name, _tidied(sheet, place_of[name]))
+    return ids
 
 
 def read_names(
@@ -45,16 +51,42 @@ def read_names(
     """A cell for each row, without its padding. A word such as NA is missing, unless ``known`` or ``literal``."""
     name = sheet.names[place]
     if place in sheet.unreadable:
-        raise InputError(
-            f"column {name!r} holds neither numbers nor text, so it cannot give each row's {noun}"
-        )
+        raise InputError(sheet.unreadable[place])
     words = _tidied(sheet, place, known, literal=literal)
     if absent := words.count(None):
+        row = int((words.codes == words.distinct.index(None)).argmax())
+        cell = next(iter(_written(sheet, place, slice(row, row + 1)))) or ""
         raise InputError(
-            f"the {noun}, in column {name!r}, is missing on {first_place(sheet, words, None)} "
-            f"({absent:,} in all); every row needs one"
+            f"the {noun}, in column {name!r}, is missing on {sheet.where(row)} "
+            f"({absent:,} in all); every row needs one{way_to_keep(cell.strip(), name)}"
         )
     return words
+
+
+def way_to_keep(cell: str, name: str) -> str:
+    """How a refusal of a missing cell ends. NA may be North America."""
+    return f". If {cell!r} is a real name, pass --text {name!r}" if cell and is_missing(cell) else ""
+
+
+def refuse_two_codes(
+    sheet: Sheet, numerals: Iterable[tuple[str, object]], name: str, *, certified: bool
+) -> None:
+    """To make one class of two would count wrong answers as right. Of a ``certified`` file that is only noted."""
+    if not (pair := two_codes(numerals)):
+        return
+    cause = f"the classes {pair[0]!r} and {pair[1]!r} are one number, but may be two codes"
+    if not certified:
+        raise InputError(
+            f"{cause}; write them in one way, or pass --text {name!r} if they are different classes"
+        )
+    sheet.notes.append(f"The count is doubtful: {cause}, and the certificate took them for one.")
+
+
+def note_marks(sheet: Sheet, certified: Iterable[object]) -> None:
+    if marks := missing_classes([label for label in certified if isinstance(label, str)]):
+        sheet.notes.append(
+            f"The count is doubtful if {listing(marks)}, counted as a class, marks a missing value."
+        )
 
 
 def sampled(sheet: Sheet, place: int) -> list[str]:

@@ -1,6 +1,7 @@
 """The Parquet format. Its columns declare their types, and are believed."""
 
 import datetime
+from collections import UserDict
 from typing import Any
 
 import numpy as np
@@ -9,18 +10,43 @@ import pyarrow as pa
 from microchoice.data.readers.content import require_size
 from microchoice.data.readers.damage import reporting_damage
 from microchoice.data.readers.sheet import Sheet
+from microchoice.errors import InputError
+
+
+class _TextColumns(UserDict[int, Any]):
+    """Each column becomes text when it is first asked for, so one that is not used may hold anything."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._waiting: dict[int, str] = {}
+
+    def defer(self, place: int, name: str, column: Any) -> None:
+        self.data[place], self._waiting[place] = column, name
+
+    def __setitem__(self, place: int, cells: Any) -> None:
+        self._waiting.pop(place, None)
+        self.data[place] = cells
+
+    def __getitem__(self, place: int) -> Any:
+        if place in self._waiting:
+            column = self.data[place]
+            try:
+                self[place] = _as_text(column)
+            except (ValueError, OverflowError, pa.ArrowNotImplementedError) as error:
+                raise InputError(f"{_neither(self._waiting[place], column.type)} ({error})") from error
+        return self.data[place]
 
 
 def read_parquet(content: bytes) -> Sheet:
     from pyarrow.parquet import ParquetFile
 
-    numeric, cells, declared, unreadable, notes = [], {}, set(), {}, ["Format: Parquet."]
+    numeric, cells, declared, unreadable, notes = [], _TextColumns(), set(), {}, ["Format: Parquet."]
     long_numbers = {}
     with reporting_damage("Parquet file"):
         file = ParquetFile(pa.BufferReader(content))
         require_size(8 * file.metadata.num_rows * file.metadata.num_columns)
         table = file.read(use_threads=False)
-        table.validate(full=True)
+        table.validate()
         columns = _named_columns(table)
         if len(columns) < table.num_columns:
             notes.append("The unnamed row index that pandas stored was skipped.")
@@ -31,12 +57,9 @@ def read_parquet(content: bytes) -> Sheet:
                 if not pa.types.is_floating(kind) and (np.abs(numeric[-1]) >= 2**53).any():
                     long_numbers[place] = column.cast(pa.large_string())
                 continue
-            if (text := _as_text(column)) is None:
-                unreadable[place] = (
-                    f"column {name!r} holds {kind}, which is neither numbers nor text; drop it"
-                )
-                text = pa.nulls(len(column), pa.string())
-            cells[place] = text
+            if pa.types.is_nested(getattr(kind, "storage_type", kind)):
+                unreadable[place] = _neither(name, kind)
+            cells.defer(place, name, column)
             if not (pa.types.is_boolean(kind) or pa.types.is_null(kind)):
                 declared.add(place)
     block = np.column_stack(numeric) if numeric else np.empty((table.num_rows, 0))
@@ -60,21 +83,22 @@ def _named_columns(table: Any) -> list[tuple[str, Any]]:
     return [(name.strip(), column) for name, column in columns if not name.startswith("__index_level_")]
 
 
+def _neither(name: str, kind: Any) -> str:
+    return f"column {name!r} holds {kind}, which is neither numbers nor text that can be read; drop it"
+
+
 def _as_text(column: Any) -> Any:
-    """The column as a dictionary array of the strings that occur in it, or None if it has no such form."""
+    """The column as a dictionary array of the strings that occur in it."""
     kind = column.type
-    if pa.types.is_nested(getattr(kind, "storage_type", kind)):
-        return None
+    column.validate(full=True)
     if isinstance(kind, pa.BaseExtensionType):
         column = pa.chunked_array([list(map(_text, column.to_pylist()))], pa.string())
     elif pa.types.is_temporal(kind) or pa.types.is_boolean(kind):
         coded = column.combine_chunks().dictionary_encode()
         column = pa.array(map(_text, coded.dictionary.to_pylist()), pa.string()).take(coded.indices)
         return column.dictionary_encode()
-    try:  # A stored dictionary may differ between row groups, and hold values that no row has.
-        return column.cast(pa.large_string()).combine_chunks().dictionary_encode()
-    except pa.ArrowInvalid:  # Bytes that are not UTF-8.
-        return None
+    # A stored dictionary may differ between row groups, and hold values that no row has.
+    return column.cast(pa.large_string()).combine_chunks().dictionary_encode()
 
 
 def _text(value: object) -> str | None:

@@ -16,7 +16,7 @@ from microchoice.data.labels import near_identical
 from microchoice.data.matrix import Matrix, is_sparse, row_chunks, stored_values
 from microchoice.data.readers.column_types import ColumnReader
 from microchoice.data.readers.formats import BUILT_IN_NAME, breast_cancer, read_sheet
-from microchoice.data.readers.names import left_out_ids, read_groups
+from microchoice.data.readers.names import left_out_ids, note_marks, read_groups
 from microchoice.data.readers.selection import Roles, Selection, for_classifier, for_training, place_of
 from microchoice.data.readers.sheet import Hints, Sheet
 from microchoice.data.table import Table, Words
@@ -90,7 +90,13 @@ def read_for_classifier(
         reader = ColumnReader(sheet, hints, counted=classes is not None)
         _require_readable(sheet, selection.features, None if classes is None else selection.label)
         labels = None
+        if classes is None and sheet.gap is not None:
+            raise InputError(
+                f"line {sheet.gap} is empty or no full row, and to skip it would shift the predictions after it; "
+                "remove it, or fill its cells, with NA or ? where they are missing"
+            )
         if classes is not None:
+            note_marks(sheet, classes)
             if selection.label is None:
                 raise MismatchError("the label column is not there")
             labels = reader.labels(selection.label, as_written=isinstance(classes[0], str), known=classes)

@@ -74,12 +74,21 @@ def for_training(sheet: Sheet, flags: Roles, drop: Sequence[str]) -> Selection:
 
 
 def for_predictions(sheet: Sheet, flags: Roles, drop: Sequence[str] = ()) -> tuple[int, int, int | None]:
-    """The places of the label, the predictions and the group. The label is by default the last other column."""
+    """The places of the label, the predictions and the group.
+
+    The label must be named unless one other column remains: any column could be a second model's predictions.
+    """
     places = {role: place_of(sheet, column) for role, column in vars(flags).items() if column is not None}
     dropped = {place_of(sheet, column) for column in drop} - {places.get("group")}
-    free = (place for place in reversed(range(len(sheet.names))) if place not in {*dropped, *places.values()})
-    if places.setdefault("label", next(free, -1)) < 0:
-        raise InputError(f"no column is left for the labels; the columns are {listing(sheet.names)}")
+    if "label" not in places:
+        taken = {*dropped, *places.values()}
+        free = [place for place in range(len(sheet.names)) if place not in taken]
+        if not free:
+            raise InputError(f"no column is left for the labels; the columns are {listing(sheet.names)}")
+        if len(free) > 1:
+            names = listing(sheet.names[place] for place in free)
+            raise InputError(f"the labels could be in any of {names}; name their column with --label")
+        places["label"] = free[0]
     uses = [*((f"the {role}", place) for role, place in places.items()), *(("dropped", i) for i in dropped)]
     for (one, place), (other, same) in itertools.combinations(uses, 2):
         if place == same:

@@ -1,6 +1,6 @@
 """What every reader returns: all the columns of a file, before any is chosen as the label or given a type."""
 
-from collections.abc import Sequence
+from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -26,6 +26,8 @@ class Hints:
     """Names that the header must have, so that a first row with one of them is the header."""
     reading: Reading | None = field(default=None, kw_only=True)
     """How a certified file was read, if no columns are ``expected``."""
+    certified_rows: int | None = field(default=None, kw_only=True)
+    """Set for ``verify``. What a certificate counted is read as it was then, with a note if that is doubtful."""
 
     @property
     def levels(self) -> set[str | None]:
@@ -44,7 +46,7 @@ class Sheet:
     names: tuple[str, ...]
     named: bool
     block: Matrix
-    cells: dict[int, Cells]
+    cells: MutableMapping[int, Cells]
     notes: list[str]
     declared_text: frozenset[int] = frozenset()
     lines: Sequence[int] | NDArray[np.intp] = field(default=())
@@ -55,9 +57,18 @@ class Sheet:
     """Columns that can only be left out, by position, each with the reason."""
     long_numbers: dict[int, Cells] = field(default_factory=dict)
     """The digits of those columns of the block that its floats have rounded, by position."""
+    gap: int | None = None
+    """The first line that was skipped though it may be a row, so that the rows after it moved up."""
+    places: tuple[int, ...] = ()
+    """Where the columns of a CSV file or a workbook stood, before any was skipped."""
 
     def where(self, row: int) -> str:
         return f"line {self.lines[row]}" if len(self.lines) else f"row {row + 1}"
+
+
+def first_gap(lines: Sequence[str], rows: Sequence[int]) -> int | None:
+    """The first empty line between the first and the last of the ``rows``. Lines count from 1."""
+    return next((line for line in range(rows[0], rows[-1]) if not lines[line - 1].strip()), None)
 
 
 def numbered_names(count: int) -> tuple[str, ...]:

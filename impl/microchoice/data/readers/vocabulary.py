@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microchoice.data.labels import Label, near_identical
-from microchoice.data.readers.names import first_place, read_names, sampled
+from microchoice.data.readers.names import first_place, read_names, refuse_two_codes, sampled
 from microchoice.data.readers.numerals import Mark, decimal_marks, is_doubtful, number, value_of
 from microchoice.data.readers.sheet import Sheet
 from microchoice.errors import InputError, listing
@@ -22,7 +22,7 @@ from microchoice.errors import InputError, listing
 _TRUTHS = {"false": False, "true": True}
 _INTEGER = re.compile(r"([+-]?[0-9]{1,100})(?:[.,]0*)?")
 _THREE_DIGITS = re.compile(r"[.,]\d{3}(?!\d)")
-MANY_CLASSES = 20
+_MANY_CLASSES = 20
 _MANY_SCORES = 1000
 _NAME_LABELS = "if the labels are in another column, name it with --label"
 _USE_THRESHOLD = "turn them into classes, by a threshold that was chosen without these rows"
@@ -40,9 +40,9 @@ class Classes:
 class _Side:
     """One of the two columns. ``meaning`` gives each of its cells a class."""
 
-    def __init__(self, sheet: Sheet, place: int, noun: str, known: Sequence[str]) -> None:
+    def __init__(self, sheet: Sheet, place: int, noun: str, known: Sequence[str], *, literal: bool) -> None:
         self.sheet, self.name, self.noun = sheet, sheet.names[place], noun
-        self.words = read_names(sheet, place, noun, known=known)
+        self.words = read_names(sheet, place, noun, known=known, literal=literal)
         self.cells = [word for word in self.words.distinct if word is not None]
         self.is_text = place in sheet.cells
         self.meaning: dict[str, Label] = {cell: cell for cell in self.cells}
@@ -80,19 +80,22 @@ def read_classes(
         _refuse_scores(sheet, label, "labels", _NAME_LABELS)
         _refuse_scores(sheet, predictions, "predictions", _USE_THRESHOLD)
     known = [each for each in certified if isinstance(each, str)]
-    true, said = _Side(sheet, label, "label", known), _Side(sheet, predictions, "prediction", known)
+    true, said = (
+        _Side(sheet, label, "label", known, literal=as_written),
+        _Side(sheet, predictions, "prediction", known, literal=as_written),
+    )
     mark = None if as_written else _decimal_mark([true, said], decimal)
     for side in () if as_written else (true, said):
         side.meaning = {cell: _value(cell, mark if mark and side.is_text else ".") for cell in side.cells}
     if not certified:
         _require_classes(true, said)
     if not as_written:
-        _require_one_reading(true, said)
+        _require_one_reading(true, said, certified=bool(certified))
         _in_one_kind(true, said)
     return Classes(true.rows(), said.rows(), mark)
 
 
-def sampled_values(sheet: Sheet, place: int) -> list[Label]:
+def _sampled_values(sheet: Sheet, place: int) -> list[Label]:
     """Roughly the classes that a column would give, in its `sampled` rows."""
     cells = sampled(sheet, place)
     meaning = {cell: _value(cell, ".") for cell in set(cells)}
@@ -101,7 +104,7 @@ def sampled_values(sheet: Sheet, place: int) -> list[Label]:
 
 def _refuse_scores(sheet: Sheet, place: int, nouns: str, advice: str) -> None:
     """The plain case, before each of a million different cells is read."""
-    values = () if place in sheet.unreadable else dict.fromkeys(sampled_values(sheet, place))
+    values = () if place in sheet.unreadable else dict.fromkeys(_sampled_values(sheet, place))
     if len(scores := [value for value in values if isinstance(value, float)]) > _MANY_SCORES:
         raise InputError(
             f"the {nouns} in column {sheet.names[place]!r} (such as {listing(scores[:3])}) look like scores or "
@@ -145,7 +148,12 @@ def _value(cell: str, mark: Mark) -> Label:
 
 
 def _require_classes(true: _Side, said: _Side) -> None:
-    if len(true.fractions_not_in(said)) > MANY_CLASSES:
+    for side in (true, said):
+        if not side.is_text and (rounded := [cell for cell in side.cells if "e+" in cell]):
+            raise InputError(
+                f"{side.where(rounded[0])}, is too large to tell from its neighbours; save it as text"
+            )
+    if len(true.fractions_not_in(said)) > _MANY_CLASSES:
         raise InputError(f"{true} look like scores or measurements, not classes; {_NAME_LABELS}")
     if scores := said.fractions_not_in(true):
         raise InputError(
@@ -159,7 +167,7 @@ def _require_classes(true: _Side, said: _Side) -> None:
         )
 
 
-def _require_one_reading(true: _Side, said: _Side) -> None:
+def _require_one_reading(true: _Side, said: _Side, *, certified: bool) -> None:
     """Refuse cells that may be one class or two."""
     advice = f"make them one, or pass --text {true.name!r} if they are different classes"
     values = [*true.meaning.values(), *said.meaning.values()]
@@ -168,26 +176,15 @@ def _require_one_reading(true: _Side, said: _Side) -> None:
         raise InputError(
             f"the classes {listing(alike)} are nearly identical (see {side.where(alike[1])}); {advice}"
         )
-    for side in (true, said):
-        first: dict[Label, str] = {}
-        for cell, value in side.meaning.items():
-            if not isinstance(value, bool) and _digits(other := first.setdefault(value, cell)) != _digits(
-                cell
-            ):
-                raise InputError(
-                    f"{side.where(cell)}, and {other!r} are one number, but may be two codes; {advice}"
-                )
+    cells = [*true.meaning.items(), *said.meaning.items()]
+    numerals = (pair for pair in cells if not isinstance(pair[1], bool | str))
+    refuse_two_codes(true.sheet, numerals, true.name, certified=certified)
     numbers = [value for value in values if not isinstance(value, bool | str)]
     if any(isinstance(value, bool) for value in values) and not {0, 1}.issuperset(numbers):
         raise InputError(
             f"{true} and {said} mix true and false with numbers other than 1 and 0; write the classes in one way, "
             f"or pass --text {true.name!r} to take them as they are written"
         )
-
-
-def _digits(cell: str) -> str:
-    """What tells 007 from 7 and 1.10 from 1.1, but not 1.0 from +1."""
-    return re.sub(r"^[+-]|[.,]0*$", "", cell).replace(",", ".")
 
 
 def _in_one_kind(true: _Side, said: _Side) -> None:

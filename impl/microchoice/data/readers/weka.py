@@ -9,20 +9,20 @@ import arff
 import numpy as np
 import scipy.sparse
 
-from microchoice.data.readers.sheet import Sheet
+from microchoice.data.readers.sheet import Sheet, first_gap
 from microchoice.data.table import SparseWords, Words
 from microchoice.errors import InputError
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_VALUE = rf"""{_QUOTED}|[^\s,'"{{}}]++"""
-_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=[^\s}}])%)*+")
+_QUOTED = r"""'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*\""""
+_VALUE = rf"""{_QUOTED}|[^\s,'"{{}}]+(?![^\s,'"{{}}])"""
+_TOKEN = re.compile(rf"{_QUOTED}|[,%]")
 _ATTRIBUTE = re.compile(
     rf"@attribute\s+({_VALUE})\s*(?:(numeric|real|integer)\b.*|(?:string|date)\b.*"
-    rf"|\{{\s*((?:{_VALUE})(?:(?:\s*,\s*(?:{_VALUE}))++|(?:\s+(?:{_VALUE}))*+))\s*,?\s*\}})",
+    rf"|\{{\s*((?:{_VALUE})(?:(?:\s*,\s*(?:{_VALUE}))+|(?:\s+(?:{_VALUE}))*))\s*(?:,\s*)?\}})",
     re.IGNORECASE,
 )
-_SPACED = re.compile(rf"(?:{_VALUE})(?:\s++(?:{_VALUE}))++\s*+,?")
-_WEIGHT = re.compile(r"[\s,}]\{\s*+[\d.eE+-]++\s*+\}[\s,]*+$")
+_SPACED = re.compile(rf"(?:{_VALUE})(?:\s+(?:{_VALUE}))+\s*,?")
+_WEIGHT = re.compile(r"[\s,}]\{\s*[\d.eE+-]+\s*\}[\s,]*$")
 
 _Kind = str | list[str | None]
 """The name of an attribute's type, or its nominal values."""
@@ -34,7 +34,8 @@ def is_arff(text: str) -> bool:
 
 
 def read_arff(text: str) -> Sheet:
-    names, lines, row_lines = _plain_lines(text)
+    lines_written = text.split("\n")
+    names, lines, row_lines = _plain_lines(lines_written)
     if not row_lines:
         raise InputError("the file has no rows")
     sparse = {number for number in row_lines if lines[number - 1].startswith("{")}
@@ -54,7 +55,8 @@ def read_arff(text: str) -> Sheet:
             if kind != "NUMERIC"
         }
     notes = [f"Format: {'sparse' if sparse else 'dense'} ARFF."]
-    return Sheet(tuple(names), True, block, cells, notes, frozenset(cells), row_lines)
+    gap = first_gap(lines_written, row_lines)
+    return Sheet(tuple(names), True, block, cells, notes, frozenset(cells), row_lines, gap=gap)
 
 
 def _parsed(lines: list[str], skipped: set[int], form: int) -> tuple[list[_Kind], list[Any]]:
@@ -63,11 +65,13 @@ def _parsed(lines: list[str], skipped: set[int], form: int) -> tuple[list[_Kind]
     try:
         parsed = arff.load(kept, return_type=form, encode_nominal=True)
     except (arff.ArffException, csv.Error, ValueError, IndexError, AttributeError, TypeError) as error:
-        raise InputError(f"this ARFF is malformed or cut off: {_reason(error)}") from error
-    return [kind for _, kind in parsed["attributes"]], parsed["data"]
+        reason = _reason(error)  # The error is not chained, since it may fail to print.
+    else:
+        return [kind for _, kind in parsed["attributes"]], parsed["data"]
+    raise InputError(f"this ARFF is malformed or cut off: {reason}")
 
 
-def _plain_lines(text: str) -> tuple[list[str], list[str], list[int]]:
+def _plain_lines(written: list[str]) -> tuple[list[str], list[str], list[int]]:
     """The columns' names, the lines in the form that the parser reads rightly, and which lines are rows.
 
     It knows no dates and no comment after a value, cuts 1.5 down to 1 in an integer column, mistakes some
@@ -75,24 +79,38 @@ def _plain_lines(text: str) -> tuple[list[str], list[str], list[int]]:
     """
     names: list[str] = []
     lines, row_lines, in_data = [], [], False
-    for number, whole in enumerate(text.split("\n"), start=1):
-        line = (found[0] if "%" in whole and (found := _BEFORE_COMMENT.match(whole)) else whole).strip()
+    per_cent_until = 0  # The count of columns, up to the last whose values may hold a per cent sign.
+    for number, whole in enumerate(written, start=1):
+        line = _before_comment(whole, per_cent_until if in_data else len(whole)).strip()
         if line and in_data:
             row_lines.append(number)
             line = _plain_row(line, number, len(names))
         elif line.lower().startswith("@relation"):
             line = "@relation data"
-        elif line.lower() == "@data":
-            in_data = True
+        elif line.partition("%")[0].lower() == "@data":
+            line, in_data = "@data", True
         elif attribute := _ATTRIBUTE.fullmatch(line):
             name, numeric, values = attribute.groups()
             names.append(re.sub(r"\\(.)", r"\1", name[1:-1] if name[0] in "'\"" else name).strip())
             kind = "{" + ",".join(re.findall(_VALUE, values)) + "}" if values else "string"
+            if not numeric and (not values or "%" in values):
+                per_cent_until = len(names)
             line = f"@attribute a{number} {'numeric' if numeric else kind}"
         elif line:
             raise InputError(f"this ARFF is malformed or cut off: line {number} is {line[:60]!r}")
         lines.append(line)
     return names, lines, row_lines
+
+
+def _before_comment(line: str, per_cent_until: int) -> str:
+    """A per cent sign outside quotes starts a comment, unless it is joined to a value that may hold one."""
+    commas = 0
+    for token in _TOKEN.finditer(line) if "%" in line else ():
+        commas += token[0] == ","
+        before = line[token.start() - 1 : token.start()].strip()
+        if token[0] == "%" and (before in ("", "}") or commas >= per_cent_until):
+            return line[: token.start()]
+    return line
 
 
 def _plain_row(line: str, number: int, width: int) -> str:
@@ -103,10 +121,10 @@ def _plain_row(line: str, number: int, width: int) -> str:
             "remove the instance weights if the rows are an ordinary sample"
         )
     if line.startswith("{"):
-        return re.sub(r"(?:,\s*+)?\}\s*+,?$", "}", line)
+        return re.sub(r"(?:,\s*)?\}\s*,?$", "}", line)
     if _SPACED.fullmatch(line):
         return ",".join(re.findall(_VALUE, line))
-    one_too_many = line.endswith(",") and re.sub(_QUOTED, "", line).count(",") == width
+    one_too_many = line.endswith(",") and line != "," and re.sub(_QUOTED, "", line).count(",") == width
     return line[:-1].rstrip() if one_too_many else line
 
 
