@@ -3,12 +3,9 @@
 import json
 import re
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 import microchoice as mc
-from microchoice.certificate import format_1
 from microchoice.certificate.issuing import with_checksum
 from tests.samples import ROOT, STORED
 
@@ -118,24 +115,19 @@ def test_data_from_python_has_no_reading_of_a_file(name, new):
     assert not mc.verify(with_checksum(mc.Certificate.from_json(json.dumps(fields))), X, y)
 
 
-@pytest.mark.parametrize(
-    ("written", "declared"),
-    [
-        ({"c": ["EU", "NA"], "y": ["u", "v"]}, "the level NA was taken for a missing cell"),
-        ({"c": ["p", "q", "r"], "y": ["1.1", "1.10", "2.1"]}, "two classes were taken for one number"),
-    ],
-)
-def test_format_1_from_a_misread_file_is_to_be_certified_again(written, declared, issued, cli, tmp_path):
-    """Release 1.0.0 read a declared string as it read a cell of a CSV file."""
-    columns = {name: cells * 30 for name, cells in written.items()}
-    pq.write_table(pa.table(columns), "d.parquet")
-    (tmp_path / "d.csv").write_text("c,y\n" + "".join(map("{},{}\n".format, *columns.values())))
-    fields = json.loads(cli("certify", "d.csv", "--header", "--model", "tree", "--json").out)
-    fields = {name: fields[name] for name in format_1.TREE} | {"format_version": 1}
-    del fields["columns"]["reading"]
-    assert said_of(fields, cli)[0] == 0
-    status, text = said_of(fields, cli, "d.parquet")
-    assert (status, "certify it again" in text) == (1, True), declared
+MISREAD = STORED / "misread"
+DOUBTFUL = {"codes", "dashes", "formulas", "marks", "padded-codes", "totals", "versions"}
+
+
+@pytest.mark.parametrize("file", sorted(MISREAD.glob("*.json")), ids=lambda file: file.stem)
+def test_a_file_that_is_now_read_otherwise_still_verifies(file, cli):
+    """Each certificate, and the predictions beside it, are those of the release in its name."""
+    name = file.stem.rpartition("-")[0]
+    (table,) = MISREAD.glob(f"{name}.*")
+    result = cli("verify", file, table, "--header")
+    assert (result.status, "The count is doubtful" in result.out) == (0, name in DOUBTFUL), result
+    if (said := file.with_suffix(".txt")).exists():
+        assert cli("predict", file, table, "--header").out == said.read_text()
 
 
 @pytest.mark.parametrize("command", ["verify", "predict"])

@@ -58,7 +58,7 @@ def data_doubts(data: Dataset) -> list[Doubt]:
 def label_doubts(data: Dataset) -> list[Doubt]:
     """Those that need no feature: of the classes, the groups, and IDs that repeat."""
     return [
-        *class_doubts(data.classes),
+        *class_doubts(data.classes, np.bincount(data.whole.codes).tolist()),
         *_one_class_doubts(data.whole),
         *(data.groups.doubts if data.groups else ()),
         *id_doubts(data.whole.ids, data.groups, data.whole.codes),

@@ -75,7 +75,10 @@ def test_a_column_of_a_text_file_keeps_its_rules_in_parquet():
         (["0", "1"], [0, 1]),
         (["1.1", "1.10"], None),
         (["NA", "1"], None),
-        (["true", "TRUE", "false"], "alike"),
+        (["true", "TRUE", "false"], [True, True, False]),
+        (["1", "1.0", "0"], [1, 1, 0]),
+        (["007", "7"], None),
+        (["yes", "Yes"], "alike"),
     ],
 )
 def test_declared_labels_are_numbers_only_if_none_merge(written, labels):

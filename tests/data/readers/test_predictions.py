@@ -39,7 +39,8 @@ def classes(content, **flags):
         ("0,5|1,5", "0.5|0.5", [0.5, 1.5], [0.5, 0.5]),
         ("1.500|2,5", "1.500|1.500", [1500, 2.5], [1500, 1500]),
         ("1|2|2.5", "1|2|2", [1, 2, 2.5], [1, 2, 2]),
-        ("01|02|other", "1|2.0|2", ["01", "02", "other"], ["01", "02", "02"]),
+        ("01|02|other", "01|02.0|02", ["01", "02", "other"], ["01", "02", "02"]),
+        ("1|0", "1.000000e+00|0.000000e+00", [1, 0], [1, 0]),
         ("1|2|2", "1.0|2.0|unsure", ["1", "2", "2"], ["1", "2", "unsure"]),
         ("TRUE|FALSE|maybe", "True|False|False", ["TRUE", "FALSE", "maybe"], ["TRUE", "FALSE", "FALSE"]),
         (f"{LONG}|{LONG + 1}", f"{LONG}|{LONG}.0", [LONG, LONG + 1], [LONG, LONG]),
@@ -65,7 +66,8 @@ def test_a_class_is_the_same_in_both_columns(labels, said, true, predicted):
         ("0|1|" * 5 + "5", "1|1|" * 5 + "10", "line 12 holds the totals"),
         ("0|?", "0|1", "the label, in column 'y', is missing on line 3"),
         ("|".join(f"0.{i}1" for i in range(30)), "|".join("1" * 30), "scores or measurements.*--label"),
-        ("|".join(map(str, range(30))), "|".join("1" * 30), "may not hold the labels.*--label"),
+        ("3.10|3.2", "3.1|3.2", "may be two codes"),
+        ("007|8", "7|8", "may be two codes"),
     ],
 )
 def test_doubtful_classes_are_refused(labels, said, message):
@@ -76,7 +78,7 @@ def test_doubtful_classes_are_refused(labels, said, message):
 def test_the_flags_settle_a_doubt():
     assert classes(pair("1.1|1.10", "1.1|1.1"), text=["said"]) == repr((["1.1", "1.10"], ["1.1", "1.1"]))
     assert classes(pair("1,000|2", "1|2"), decimal=",") == repr(([1, 2], [1, 2]))
-    assert len(set(read(pair("|".join(map(str, range(30))), "|".join("1" * 30)), label="y").labels)) == 30
+    assert classes(pair("NA|EU", "NA|NA"), text=["y"]) == repr((["NA", "EU"], ["NA", "NA"]))
 
 
 def test_types_that_a_file_declares_share_the_vocabulary():
@@ -96,15 +98,17 @@ def test_other_columns_play_no_part():
         [text, "1.500", odd, "2024-01-02", "a", "b"] for text, odd in zip(prose, ["inf", "x", 3], strict=True)
     ]
     content = delimited([["note", "x", "x", "when", "y", "said"], *rows, ["", "", "", "", "b", "b"]])
-    assert classes(content) == repr((["a", "a", "a", "b"], ["b"] * 4))
+    assert classes(content, label="y") == repr((["a", "a", "a", "b"], ["b"] * 4))
     lists = parquet({"id": pa.array([[1], [2]]), "y": [0, 1], "said": [1, 1]})
-    assert classes(lists) == repr(([0, 1], [1, 1]))
+    assert classes(lists, label="y") == repr(([0, 1], [1, 1]))
 
 
-def test_the_label_is_the_last_column_that_has_no_other_use():
-    content = "a,b,c,g,said\n1,1,0,5,1\n0,1,1,6,1\n"
-    assert read(content, group="g").columns.origin.label == "c"
-    assert read(content, group="g", drop=["c"]).columns.origin.label == "b"
+def test_the_label_must_be_named_unless_one_column_remains():
+    content = "y_true,g,said,Label\n1,5,1,1\n0,6,1,1\n"
+    with pytest.raises(InputError, match=r"any of 'y_true', 'Label'.*--label"):
+        read(content, group="g")
+    assert read(content, group="g", drop=["Label"]).labels.tolist() == [1, 0]
+    assert read(content, label="y_true").labels.tolist() == [1, 0]
 
 
 @pytest.mark.parametrize(
@@ -127,34 +131,8 @@ def test_two_columns_of_predictions_with_one_name_are_refused():
         read("y,said,said\n1,1,0\n0,1,1\n", label="y")
 
 
-TRUTH = [int(row % 4 == 0) for row in range(120)]
-SAID = [1 - each if row % 10 == 0 else each for row, each in enumerate(TRUTH)]
-RIGHT, SEX = [int(a == b) for a, b in zip(TRUTH, SAID, strict=True)], [row // 60 for row in range(120)]
-
-
 def table(**columns):
     return delimited([list(columns), *zip(*columns.values(), strict=True)])
-
-
-@pytest.mark.parametrize(
-    "columns",
-    [
-        {"ill": TRUTH, "said": SAID, "forest": SAID},
-        {"ill": TRUTH, "said": SAID, "correct": RIGHT},
-        {"y_true": SEX, "said": SAID, "forest": SAID},
-    ],
-)
-def test_another_column_of_classes_is_not_taken_for_the_labels(columns):
-    first, _, last = columns
-    with pytest.raises(InputError, match=f"could be in column '{first}' or in '{last}'.*--label"):
-        read(table(**columns))
-    assert read(table(**columns), label=first).labels.tolist() == columns[first]
-    assert read(table(**columns), drop=[first]).labels.tolist() == columns[last]
-
-
-@pytest.mark.parametrize("columns", [{"sex": SEX, "ill": TRUTH}, {"forest": SAID, "True label": TRUTH}])
-def test_the_last_column_stays_the_default_if_nothing_rivals_it(columns):
-    assert read(table(**columns, said=SAID)).labels.tolist() == TRUTH
 
 
 @pytest.mark.parametrize("write", [lambda columns: table(**columns), parquet])
