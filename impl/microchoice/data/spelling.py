@@ -72,14 +72,15 @@ def two_codes(numerals: Iterable[tuple[str, object]]) -> tuple[str, str] | None:
     """Two cells of one value that may be different codes, as 007 and 7 or 3.1 and 3.10 may, and 1.0 and +1 not."""
     first: dict[object, str] = {}
     for cell, value in numerals:
-        if not _PRINTED_FLOAT.fullmatch(cell) and _digits(other := first.setdefault(value, cell)) != _digits(
-            cell
-        ):
+        if not _PRINTED_FLOAT.fullmatch(cell) and plain_digits(
+            other := first.setdefault(value, cell)
+        ) != plain_digits(cell):
             return other, cell
     return None
 
 
-def _digits(cell: str) -> str:
+def plain_digits(cell: str) -> str:
+    """A numeral without its sign, and without a fraction that is all zeros."""
     return re.sub(r"^[+-]|[.,]0*$", "", cell).replace(",", ".")
 
 

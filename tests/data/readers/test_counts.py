@@ -80,6 +80,33 @@ def test_a_stored_number_is_not_merged_with_a_code_or_its_neighbour():
             reading()
 
 
+@pytest.mark.parametrize(("number", "shown"), [(3.1, "0.00"), (7, "000")])
+def test_codes_that_only_a_number_format_tells_apart_are_refused(number, shown):
+    def formatted(book):
+        book.active["B3"].number_format = shown
+
+    content = xlsx([["said", "y"], [number, number], [number, number], [1, 1]], formatted)
+    for reading in (read, train):
+        with pytest.raises(mc.InputError, match="may be two codes, but stores one number"):
+            reading(content)
+    assert train(content, label="said").table.rows == 3
+    assert train(
+        xlsx(
+            [["x", "y"], [0, 1], [0, 1], [1, 0]],
+            lambda book: setattr(book.active["B3"], "number_format", "0.00"),
+        )
+    ).labels.tolist() == [1, 1, 0]
+
+
+def test_one_number_is_one_class_among_words_too():
+    labels = ["1", "1.0", "-1", *["other"] * 4]
+    for content in in_each_format(x=list("1234567"), y=labels):
+        found = train(content).labels.tolist()
+        assert found == ["1", "1", "-1", *["other"] * 4]
+        assert apply(trained_on(content), content, ["-1", "1", "other"]).labels.tolist() == found
+        assert apply(trained_on(content), content, sorted(set(labels))).labels.tolist() == labels
+
+
 def written(fill):
     with xlsxwriter.Workbook(stream := io.BytesIO()) as book:
         page = book.add_worksheet()

@@ -91,7 +91,9 @@ def test_a_certificate_made_in_python_verifies_against_a_file(named, classes):
     frame, labels = pandas.DataFrame(X, columns=["a", " b", "c"]), np.array(classes)[y]
     if named:
         frame = frame.assign(flag=X[:, 0] > 1, kind=np.where(X[:, 1] > 1, " u", "?"))
-    certificate = certify_perceptron(frame if named else X, labels, seed=1, max_steps=5)
+    certificate = certify_perceptron(
+        frame if named else X, labels, seed=1, max_steps=5, assume="marks-are-classes"
+    )
     table = frame.assign(target=labels)
     for content in (table.to_csv(), table.to_csv(index=False, header=False)):
         loaded = apply(certificate.columns, content, certificate.classes)

@@ -17,10 +17,18 @@ from numpy.typing import NDArray
 from microchoice.data.labels import near_identical
 from microchoice.data.matrix import Floats, dense_column
 from microchoice.data.readers.cells import Column, marks_shown, plain_numbers
-from microchoice.data.readers.names import refuse_two_codes, way_to_keep
-from microchoice.data.readers.numerals import MISSING, Mark, is_missing, is_number, number, value_of
+from microchoice.data.readers.names import refuse_shown_apart, refuse_two_codes, way_to_keep
+from microchoice.data.readers.numerals import (
+    MISSING,
+    Mark,
+    is_doubtful,
+    is_missing,
+    is_number,
+    number,
+    value_of,
+)
 from microchoice.data.readers.sheet import Hints, Sheet
-from microchoice.data.spelling import two_codes
+from microchoice.data.spelling import plain_digits, two_codes
 from microchoice.data.table import Reading, Words
 from microchoice.errors import InputError, listing
 
@@ -74,6 +82,7 @@ class ColumnReader:
         """
         sheet, name = self._sheet, self._sheet.names[place]
         declared = place in sheet.declared_text
+        refuse_shown_apart(sheet, place, certified=bool(known))
         column = Column(sheet.cells[place]) if place in sheet.cells else None
         spellings = [(cell or "").strip() for cell in column.spellings] if column else []
         if as_written and not column:
@@ -110,6 +119,8 @@ class ColumnReader:
                 f"the labels {listing(alike)} are nearly identical (see {sheet.where(list(values).index(alike[1]))}); "
                 f"make them one, or pass --text {name!r} if they are different classes"
             )
+        if known or not as_written:
+            values = _one_spelling_a_number(values, known)
         return np.array(values.distinct, dtype=object).take(values.codes)
 
     def _digits(self, place: int, known: Sequence[object]) -> Words:
@@ -244,6 +255,17 @@ def _are_plain_classes(cells: Sequence[str]) -> bool:
     values = list(map(value_of, present))
     numbers = all(abs(value) < 2**53 for value in values) and not two_codes(zip(present, values, strict=True))
     return numbers or _TRUTH.keys() >= {cell.lower() for cell in present}
+
+
+def _one_spelling_a_number(labels: Words, known: Sequence[object]) -> Words:
+    """Among words too, 1 and 1.0 are one class. It is spelled as it is ``known``, or else as it first comes."""
+    key = {
+        label: (value_of(label), plain_digits(label))
+        for label in (*known, *labels.distinct)
+        if isinstance(label, str) and is_number(label) and not is_doubtful(label)
+    }
+    first = {number: label for label, number in reversed(key.items())}
+    return labels.respelled(lambda label: first[key[label]] if label in key and label not in known else label)
 
 
 def _mostly_words(column: Column) -> bool:

@@ -82,6 +82,17 @@ def refuse_two_codes(
     sheet.notes.append(f"The count is doubtful: {cause}, and the certificate took them for one.")
 
 
+def refuse_shown_apart(sheet: Sheet, place: int, *, certified: bool) -> None:
+    if not (pair := sheet.shown_apart.get(place)):
+        return
+    cause = f"column {sheet.names[place]!r} shows {pair[0]} and {pair[1]}, which may be two codes, but stores one number"
+    if not certified:
+        raise InputError(
+            f"{cause}; give its cells one format, or store them as text if they are different classes"
+        )
+    sheet.notes.append(f"The count is doubtful: {cause}.")
+
+
 def note_marks(sheet: Sheet, certified: Iterable[object]) -> None:
     if marks := missing_classes([label for label in certified if isinstance(label, str)]):
         sheet.notes.append(

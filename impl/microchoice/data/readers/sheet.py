@@ -57,6 +57,8 @@ class Sheet:
     """Columns that can only be left out, by position, each with the reason."""
     long_numbers: dict[int, Cells] = field(default_factory=dict)
     """The digits of those columns of the block that its floats have rounded, by position."""
+    shown_apart: dict[int, tuple[str, str]] = field(default_factory=dict)
+    """For some columns of a workbook, two ways in which its formats show one number, such as 3.1 and 3.10."""
     gap: int | None = None
     """The first line that was skipped though it may be a row, so that the rows after it moved up."""
     places: tuple[int, ...] = ()

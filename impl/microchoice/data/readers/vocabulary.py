@@ -14,7 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microchoice.data.labels import Label, near_identical
-from microchoice.data.readers.names import first_place, read_names, refuse_two_codes, sampled
+from microchoice.data.readers.names import (
+    first_place,
+    read_names,
+    refuse_shown_apart,
+    refuse_two_codes,
+    sampled,
+)
 from microchoice.data.readers.numerals import Mark, decimal_marks, is_doubtful, number, value_of
 from microchoice.data.readers.sheet import Sheet
 from microchoice.errors import InputError, listing
@@ -79,6 +85,8 @@ def read_classes(
     if not (as_written or certified):
         _refuse_scores(sheet, label, "labels", _NAME_LABELS)
         _refuse_scores(sheet, predictions, "predictions", _USE_THRESHOLD)
+    for place in (label, predictions):
+        refuse_shown_apart(sheet, place, certified=bool(certified))
     known = [each for each in certified if isinstance(each, str)]
     true, said = (
         _Side(sheet, label, "label", known, literal=as_written),

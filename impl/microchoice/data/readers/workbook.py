@@ -18,6 +18,7 @@ from microchoice.data.readers.damage import reporting_damage
 from microchoice.data.readers.grid import sheet_from_rows
 from microchoice.data.readers.selection import layouts
 from microchoice.data.readers.sheet import Hints, Sheet
+from microchoice.data.spelling import two_codes
 from microchoice.data.table import Columns
 from microchoice.errors import InputError, listing
 
@@ -29,6 +30,8 @@ _Span = tuple[range, range]
 _STRICT = b"purl.oclc.org/ooxml/spreadsheetml"
 _ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 _HEADER_WITHIN = 100  # Rows.
+_DIGITS = re.compile(r"(0+)(?:\.(0+))?")  # A number format that only pads with zeros.
+_MOST_CODES = 2000
 _PLACEHOLDERS = {"", "0", "0.0", "False"}
 
 
@@ -40,6 +43,10 @@ class _Look:
     hidden_columns: list[range] = field(default_factory=list)
     hidden_rows: set[int] = field(default_factory=set)
     formulas: list[_Span] = field(default_factory=list)
+    numbers: defaultdict[int, dict[tuple[float, str], None]] = field(
+        default_factory=lambda: defaultdict(dict)
+    )
+    """Each column's first different numbers, with their formats."""
 
 
 def read_xlsx(content: bytes, hints: Hints) -> Sheet:
@@ -147,6 +154,9 @@ def _page_rows(page: Any, look: _Look, totals: list[_Span], *, as_shown: bool) -
     for cells in page.iter_rows():
         row = [_text(cell.value, as_shown=as_shown) for cell in cells]
         rows.append(row if any(row) else [])
+        for place, cell in enumerate(cells):
+            if type(cell.value) in (int, float) and len(look.numbers[place]) < _MOST_CODES:
+                look.numbers[place][cell.value, cell.number_format] = None
         for cell in cells if formulas else ():
             valueless = cell.value is None and cell.data_type == "n" and hasattr(cell, "coordinate")
             if (
@@ -171,6 +181,14 @@ def _text(value: object, *, as_shown: bool) -> str:
     if isinstance(value, str) and as_shown:
         return _ESCAPES.sub(_unescaped, value).replace("\r\n", "\n").replace("\r", "\n").strip()
     return "" if value is None else str(value).strip()
+
+
+def _padded(value: float, number_format: str) -> str:
+    """The number with the zeros that its format puts before and after it."""
+    whole, _, fraction = repr(abs(value)).removesuffix(".0").partition(".")
+    if zeros := _DIGITS.fullmatch(number_format):
+        whole, fraction = whole.zfill(len(zeros[1])), fraction.ljust(len(zeros[2] or ""), "0")
+    return f"{'-' * (value < 0)}{whole}.{fraction}".rstrip(".")
 
 
 def _unescaped(escapes: re.Match[str]) -> str:
@@ -246,9 +264,16 @@ def _as_shown(rows: _Rows, look: _Look, hints: Hints, description: str, *, stale
         sheet.notes.append(f"Hidden columns, left out: {listing(hidden.values(), most=20)}.")
     if count := sum(line - 1 in look.hidden_rows for line in sheet.lines):
         sheet.notes.append(f"Hidden rows, read like the others: {count:,}.")
+    shown = [place for place in range(max(map(len, rows))) if place not in hidden]
+    places = [shown[place] for place in sheet.places if place < len(shown)]
+    for column, place in enumerate(places):
+        numbers = look.numbers[place]
+        if len({form for _, form in numbers}) > 1 and (
+            pair := two_codes((_padded(*each), each[0]) for each in numbers)
+        ):
+            sheet.shown_apart[column] = pair
     if stale:
-        shown = [place for place in range(max(map(len, rows))) if place not in hidden]
-        _set_placeholders_aside(sheet, rows, look, [shown[place] for place in sheet.places], hints)
+        _set_placeholders_aside(sheet, rows, look, places, hints)
     return sheet
 
 
