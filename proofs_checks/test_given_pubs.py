@@ -3,7 +3,7 @@
 import pytest
 
 from microchoice import check_pub
-from microchoice.report.text import printable
+from microchoice.render.text import printable
 from proofs_checks.report.given import as_plain_data
 from proofs_checks.report.plugin import GIVEN_PUBS
 

@@ -9,8 +9,8 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.bounds.classes import ClassCount, class_bounds
 from microchoice.certificate.issuing import with_checksum
+from microchoice.core.classes import ClassCount, class_bounds
 from tests.samples import two_clouds
 from tests.test_released import Threshold
 

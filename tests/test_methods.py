@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 import microchoice as mc
-from microchoice.bounds.trees import binned_choices
-from microchoice.bounds.untouched import untouched
+from microchoice.core.trees import binned_choices
+from microchoice.core.untouched import untouched
 from microchoice.methods import METHODS, Method
 from microchoice.verification.checks import CHECKS
 from tests.samples import two_clouds, write_csv

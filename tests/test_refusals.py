@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
 from microchoice.certificate.issuing import with_checksum
-from microchoice.data.readers.read import read_training
+from microchoice.io.read import read_training
 from tests.samples import STORED
 
 rng = np.random.default_rng(0)

@@ -14,8 +14,8 @@ from microchoice.data.labels import label_array
 from microchoice.data.matrix import Floats
 from microchoice.errors import InputError
 from microchoice.estimators import CertifyingEstimator, seed_of
+from microchoice.kinds.fixed.candidates import certify_candidates
 from microchoice.methods import Default
-from microchoice.models.fixed.candidates import certify_candidates
 from microchoice.pubs.base import PubLike
 
 _INPUT_TAGS = (

@@ -13,8 +13,8 @@ from sklearn.utils import check_array, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from microchoice.bounds.ledger import StepWeights
 from microchoice.certificate.issuing import with_checksum
+from microchoice.core.ledger import StepWeights
 from microchoice.data.cells import as_frame, as_series
 from microchoice.data.dataset import as_features
 from microchoice.data.identifiers import index_ids
@@ -22,12 +22,12 @@ from microchoice.data.labels import encode_labels
 from microchoice.data.matrix import Floats
 from microchoice.doubts import Assumptions, DoubtError
 from microchoice.errors import InputError, listing
+from microchoice.kinds import Certificate, PerceptronCertificate, TreeCertificate
+from microchoice.kinds.by_name import certify_model
+from microchoice.kinds.fixed.outer_steps import outer_step_doubts
+from microchoice.kinds.fixed.routing import NO_WEIGHTS, check_outer_calls
+from microchoice.kinds.perceptron.certificate import scores
 from microchoice.methods import Default
-from microchoice.models import Certificate, PerceptronCertificate, TreeCertificate
-from microchoice.models.by_name import certify_model
-from microchoice.models.fixed.outer_steps import outer_step_doubts
-from microchoice.models.fixed.routing import NO_WEIGHTS, check_outer_calls
-from microchoice.models.perceptron.certificate import scores
 from microchoice.pubs.base import PubLike
 
 _Kind = TypeVar("_Kind", bound=Certificate)

@@ -6,14 +6,14 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
-from microchoice.bounds.fixed import fixed_choice
-from microchoice.bounds.ledger import ChoiceStep
-from microchoice.bounds.lift import DirectSampling
-from microchoice.bounds.paths import Run, Terms
-from microchoice.bounds.procedure import procedure
-from microchoice.bounds.ranks import EXACT, GEOMETRIC
-from microchoice.bounds.trees import Site, binned_choices, continuous_choices
-from microchoice.bounds.untouched import untouched
+from microchoice.core.fixed import fixed_choice
+from microchoice.core.ledger import ChoiceStep
+from microchoice.core.lift import DirectSampling
+from microchoice.core.paths import Run, Terms
+from microchoice.core.procedure import procedure
+from microchoice.core.ranks import EXACT, GEOMETRIC
+from microchoice.core.trees import Site, binned_choices, continuous_choices
+from microchoice.core.untouched import untouched
 from microchoice.errors import InputError, listing, require_choice, require_flag
 from microchoice.pubs.base import IidPub, Pub, PubLike, WithoutReplacementPub, checked_n_test
 

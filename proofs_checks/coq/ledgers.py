@@ -10,7 +10,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
-from microchoice.models.tree.nodes import Leaf, Split
+from microchoice.kinds.tree.nodes import Leaf, Split
 from microchoice.numerics.draws import Draws
 
 _FIXED = ("predictions", "candidates")

@@ -9,8 +9,8 @@ import pytest
 import microchoice as mc
 from microchoice.data.dataset import as_dataset
 from microchoice.data.pilot import draw_pilot
-from microchoice.models.tree.bins import pilot_cuts
-from microchoice.models.tree.nodes import Leaf
+from microchoice.kinds.tree.bins import pilot_cuts
+from microchoice.kinds.tree.nodes import Leaf
 from microchoice.numerics.draws import Draws
 from proofs_checks.coq.ledgers import CutCounts, Declined, accepted, ledger_of
 from proofs_checks.support.data_sets import clouds

@@ -4,8 +4,8 @@ import itertools
 from fractions import Fraction
 
 from microchoice import certify_perceptron, get_pub
-from microchoice.bounds.ledger import Ledger
-from microchoice.bounds.ranks import charge_rank
+from microchoice.core.ledger import Ledger
+from microchoice.core.ranks import charge_rank
 from proofs_checks.support.accounting import precedence_trace
 
 HALF = Fraction(1, 2)

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import binom
 
 from microchoice import certify_perceptron
-from microchoice.bounds.paths import output
+from microchoice.core.paths import output
 from microchoice_theory.errata.compression import compression_bound
 from proofs_checks.errata.runs import trace_of
 from proofs_checks.support.marks import EXAMPLES, SIMULATED, checks

@@ -12,10 +12,10 @@ import pytest
 import sympy
 
 from microchoice import certify_perceptron, get_pub
-from microchoice.bounds.ledger import choice_trace
-from microchoice.bounds.lift import DirectSampling
-from microchoice.bounds.paths import output
-from microchoice.bounds.ranks import exact_rank, geometric_rank
+from microchoice.core.ledger import choice_trace
+from microchoice.core.lift import DirectSampling
+from microchoice.core.paths import output
+from microchoice.core.ranks import exact_rank, geometric_rank
 from microchoice.framework.algorithms import MistakeDrivenAlgorithm
 from microchoice.framework.runs import certify_mistake_driven
 from microchoice_theory.errata.hazards import alpha

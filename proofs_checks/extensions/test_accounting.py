@@ -8,9 +8,9 @@ from itertools import combinations, product
 import pytest
 
 from microchoice import InputError, get_pub
-from microchoice.bounds.paths import output, require_keep
-from microchoice.bounds.ranks import exact_rank
-from microchoice.bounds.untouched import UntouchedStep
+from microchoice.core.paths import output, require_keep
+from microchoice.core.ranks import exact_rank
+from microchoice.core.untouched import UntouchedStep
 from microchoice_theory.extensions import exact
 from microchoice_theory.extensions.hypergeometric import largest_count
 from microchoice_theory.extensions.untouched import untouched_bound

@@ -13,8 +13,8 @@ from microchoice import IidPub, WithoutReplacementPub, check_pub, get_pub
 from microchoice.battery import checks as battery
 from microchoice.battery.level import worst_case
 from microchoice.battery.subject import Refusal, Subject
-from microchoice.bounds import procedure as precedence
-from microchoice.bounds.ledger import Ledger
+from microchoice.core import procedure as precedence
+from microchoice.core.ledger import Ledger
 from microchoice.pubs.paper import Hoeffding
 from proofs_checks.support.pubs import every_pub
 

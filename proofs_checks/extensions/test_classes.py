@@ -9,13 +9,13 @@ import pytest
 from sympy import Or
 
 import microchoice as mc
-from microchoice.bounds.classes import ClassCount, class_bounds, overall_delta
-from microchoice.bounds.fixed import fixed_choice
-from microchoice.bounds.lift import direct_sampling
+from microchoice.core.classes import ClassCount, class_bounds, overall_delta
+from microchoice.core.fixed import fixed_choice
+from microchoice.core.lift import direct_sampling
 from microchoice.data.dataset import as_dataset
 from microchoice.data.pilot import draw_pilot
-from microchoice.models.tree.bins import pilot_cuts
-from microchoice.models.tree.nodes import Split
+from microchoice.kinds.tree.bins import pilot_cuts
+from microchoice.kinds.tree.nodes import Split
 from microchoice.numerics.draws import Draws
 from microchoice_theory.extensions.classes import (
     class_errors,

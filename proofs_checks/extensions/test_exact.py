@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 import microchoice as mc
-from microchoice.bounds.ranks import exact_rank
+from microchoice.core.ranks import exact_rank
 from microchoice_theory.notation import ell, ell_bar, m, r
 from microchoice_theory.prover import proved, refuted
 from microchoice_theory.pub_definitions import PUB_DEFINITIONS

@@ -8,8 +8,8 @@ from itertools import combinations
 import pytest
 
 import microchoice as mc
-from microchoice.bounds.fixed import fixed_choice
-from microchoice.bounds.lift import direct_sampling
+from microchoice.core.fixed import fixed_choice
+from microchoice.core.lift import direct_sampling
 from microchoice_theory.extensions.fixed import candidate, errors_of, i, k
 from microchoice_theory.extensions.untouched import g_iid
 from microchoice_theory.notation import R_P, c, delta, m, n

@@ -13,8 +13,8 @@ import pytest
 import scipy.stats
 
 import microchoice as mc
-from microchoice.bounds.lift import GhostSampling
-from microchoice.bounds.ranks import EXACT, exact_rank
+from microchoice.core.lift import GhostSampling
+from microchoice.core.ranks import EXACT, exact_rank
 from microchoice_theory.extensions.exact import exact_tail
 from microchoice_theory.extensions.hypergeometric import largest_count
 from microchoice_theory.worlds.coupling import coupled_uniform

@@ -4,8 +4,8 @@ from dataclasses import FrozenInstanceError
 
 import pytest
 
-from microchoice.bounds.lift import DirectSampling, GhostSampling
-from microchoice.bounds.trees import Site, binned_choices, continuous_choices, tree_step
+from microchoice.core.lift import DirectSampling, GhostSampling
+from microchoice.core.trees import Site, binned_choices, continuous_choices, tree_step
 from microchoice.pubs.registry import BUILT_IN
 from microchoice_theory.extensions.trees import binned_level, continuous_level
 from microchoice_theory.paper.s5_lift import RISK_BOUND

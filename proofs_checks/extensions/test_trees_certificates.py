@@ -14,8 +14,8 @@ import scipy.sparse
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.models.tree import training as production
-from microchoice.models.tree.nodes import LEAF, Split
+from microchoice.kinds.tree import training as production
+from microchoice.kinds.tree.nodes import LEAF, Split
 from microchoice.numerics.draws import Draws
 from microchoice_theory.extensions.trees import binned_level, continuous_level
 from microchoice_theory.paper.s5_lift import RISK_BOUND

@@ -13,10 +13,10 @@ import pandas as pd
 import pytest
 import sympy
 
-from microchoice.bounds.trees import Site, binned_choices, continuous_choices
+from microchoice.core.trees import Site, binned_choices, continuous_choices
 from microchoice.data.dataset import as_dataset
-from microchoice.models.tree.bins import pilot_cuts
-from microchoice.models.tree.nodes import EVERY_VALUE, Branches, Leaf, Split
+from microchoice.kinds.tree.bins import pilot_cuts
+from microchoice.kinds.tree.nodes import EVERY_VALUE, Branches, Leaf, Split
 from microchoice_theory.extensions import trees
 from microchoice_theory.notation import n_test as n_ghost
 from microchoice_theory.paper.s4_measure import step_weight

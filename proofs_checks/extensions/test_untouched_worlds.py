@@ -11,7 +11,7 @@ import sympy
 
 import microchoice as mc
 from microchoice.data.dataset import as_dataset
-from microchoice.models.perceptron.path import PerceptronPath
+from microchoice.kinds.perceptron.path import PerceptronPath
 from microchoice_theory.extensions.untouched import c_j, e, e_j, g_iid, last, t_at, u, u_j
 from microchoice_theory.notation import R_P, c, delta, j, m, n
 from microchoice_theory.paper.s4_measure import step_weight

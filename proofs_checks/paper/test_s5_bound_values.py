@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from microchoice import IidPub, InputError
-from microchoice.bounds.lift import DirectSampling
+from microchoice.core.lift import DirectSampling
 from microchoice.framework import (
     ContinuousAlgorithm,
     FiniteAlgorithm,

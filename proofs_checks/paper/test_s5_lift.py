@@ -12,7 +12,7 @@ import pytest
 from sympy import Eq, Equivalent, Implies
 
 from microchoice import get_pub
-from microchoice.bounds.lift import GhostSampling
+from microchoice.core.lift import GhostSampling
 from microchoice.framework import weighted_bound
 from microchoice_theory.notation import R_P, R_test, S, c_L, delta, n_test, z
 from microchoice_theory.paper.s5_conditioning import p

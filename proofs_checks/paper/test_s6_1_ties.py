@@ -5,8 +5,8 @@ import scipy.sparse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from microchoice.models.perceptron.counting import SignedRows
-from microchoice.models.perceptron.mistakes import Iterate, Iterates
+from microchoice.kinds.perceptron.counting import SignedRows
+from microchoice.kinds.perceptron.mistakes import Iterate, Iterates
 from proofs_checks.support.marks import PROPERTY_TESTED, checks
 from proofs_checks.support.naive_perceptron import is_mistake
 

@@ -6,8 +6,8 @@ from itertools import product
 
 from sympy import Implies, Limit, Product, Sum, oo
 
-from microchoice.bounds.ranks import exact_rank
 from microchoice.comparison.rivals import uniform_trace
+from microchoice.core.ranks import exact_rank
 from microchoice_theory.notation import ell_bar, m, n, n_test, r
 from microchoice_theory.paper import s6_precedence as s6
 from microchoice_theory.paper.s4_measure import step_weight

@@ -6,8 +6,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from microchoice import get_pub
-from microchoice.bounds.ranks import geometric_rank
 from microchoice.comparison.rivals import uniform_trace
+from microchoice.core.ranks import geometric_rank
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s6_procedure import procedure, uniform_procedure
 from microchoice_theory.pub_definitions import PUB_DEFINITIONS

@@ -11,11 +11,11 @@ import pytest
 from sympy import Rational
 
 from microchoice import InputError, get_pub
-from microchoice.bounds.ledger import Ledger, checked_weights
-from microchoice.bounds.lift import GhostSampling, direct_sampling, ghost_sampling
-from microchoice.bounds.paths import output, require_keep
-from microchoice.bounds.procedure import PrecedenceStep
-from microchoice.bounds.ranks import geometric_rank
+from microchoice.core.ledger import Ledger, checked_weights
+from microchoice.core.lift import GhostSampling, direct_sampling, ghost_sampling
+from microchoice.core.paths import output, require_keep
+from microchoice.core.procedure import PrecedenceStep
+from microchoice.core.ranks import geometric_rank
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.paper.s6_procedure import ALTERNATIVES_BOUND
 from proofs_checks.support.accounting import precedence_trace

@@ -12,7 +12,7 @@ import pytest
 from sympy import Eq
 
 from microchoice import get_pub
-from microchoice.bounds.ranks import exact_rank, geometric_rank
+from microchoice.core.ranks import exact_rank, geometric_rank
 from microchoice_theory.notation import R_S, R_test, n, n_test
 from microchoice_theory.paper import s7_theorem_1 as proof
 from microchoice_theory.worlds.coupling import (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from microchoice.battery.checks import Check, PubReport
 from microchoice.battery.proofs import IN_DELTA, IN_ERRORS, Proof
 from microchoice.pubs.base import Pub, WithoutReplacementPub
-from microchoice.report.text import clipped
+from microchoice.render.text import clipped
 from microchoice_theory.claim import Evidence
 
 LONGEST_LINE = 1000

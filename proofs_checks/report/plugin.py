@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from microchoice.report.text import printable
+from microchoice.render.text import printable
 from microchoice_theory.claim import Evidence
 from proofs_checks.report.outcomes import Check, Finding, Run
 from proofs_checks.report.table import full_table, one_screen

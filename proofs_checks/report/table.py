@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from rich.console import Console
 from rich.table import Table
 
-from microchoice.report.text import clipped
+from microchoice.render.text import clipped
 
 HEADINGS = {
     "paper": "The paper",

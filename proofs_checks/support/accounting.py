@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from microchoice import WithoutReplacementPub
-from microchoice.bounds.ledger import telescoping
-from microchoice.bounds.paths import RecordedPath, Terms
+from microchoice.core.ledger import telescoping
+from microchoice.core.paths import RecordedPath, Terms
 from microchoice.methods import get_method
 
 

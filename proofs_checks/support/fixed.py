@@ -4,8 +4,8 @@ import numpy as np
 
 import microchoice as mc
 from microchoice.data.dataset import as_dataset
+from microchoice.kinds.fixed.counting import Predictions, fixed_certificate
 from microchoice.methods import get_method
-from microchoice.models.fixed.counting import Predictions, fixed_certificate
 
 
 def of_candidates(*, per_class, pub="binomial"):

@@ -16,8 +16,8 @@ import scipy.sparse
 
 import microchoice as mc
 from microchoice.data.labels import label_array
-from microchoice.data.readers.read import read_for_classifier, read_training
-from microchoice.data.readers.sheet import Hints
+from microchoice.io.read import read_for_classifier, read_training
+from microchoice.io.sheet import Hints
 from microchoice.numerics.draws import Draws
 from microchoice_theory.extensions import premises
 from microchoice_theory.notation import S, m

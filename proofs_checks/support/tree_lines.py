@@ -3,8 +3,8 @@
 import math
 
 import microchoice as mc
-from microchoice.bounds.lift import DirectSampling, GhostSampling
-from microchoice.bounds.trees import Site, binned_choices, continuous_choices, tree_step
+from microchoice.core.lift import DirectSampling, GhostSampling
+from microchoice.core.trees import Site, binned_choices, continuous_choices, tree_step
 
 
 def weight_charged(choices, classes):

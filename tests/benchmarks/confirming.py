@@ -5,10 +5,10 @@ from functools import partial
 from unittest.mock import patch
 
 import microchoice as mc
-from microchoice.data.readers.read import read_training
 from microchoice.errors import no_data_warnings
+from microchoice.io.read import read_training
+from microchoice.kinds.by_name import certify_model
 from microchoice.methods import METHODS, TRAINED_MODELS
-from microchoice.models.by_name import certify_model
 from microchoice.pubs import registry
 from microchoice.pubs.concentration import BardenetMaillard, KullbackLeibler
 from tests.benchmarks.common import data_folder, print_table, times

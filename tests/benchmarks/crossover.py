@@ -9,14 +9,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, PercentFormatter
 
 from microchoice import get_pub
-from microchoice.bounds.ledger import telescoping
-from microchoice.bounds.paths import RecordedPath, Terms
 from microchoice.comparison.rivals import (
     campi_garatti_bound,
     floyd_warmuth_bound,
     uniform_trace,
     vapnik_bound,
 )
+from microchoice.core.ledger import telescoping
+from microchoice.core.paths import RecordedPath, Terms
 from microchoice.methods import get_method
 from microchoice.numerics.draws import Draws
 from tests.benchmarks.common import print_table

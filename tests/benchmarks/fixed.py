@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import microchoice as mc
-from microchoice.models.fixed.candidates import split
+from microchoice.kinds.fixed.candidates import split
 from microchoice.numerics.draws import Draws
 from tests.benchmarks.common import BINARY_SETS, data_folder, mean_ratio, print_table, time_ratio
 

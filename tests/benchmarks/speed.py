@@ -12,8 +12,8 @@ from sklearn.linear_model import Perceptron
 
 import microchoice as mc
 from microchoice.data.dataset import as_dataset
+from microchoice.kinds.perceptron.path import PerceptronPath
 from microchoice.methods import methods_of
-from microchoice.models.perceptron.path import PerceptronPath
 from microchoice.numerics.draws import Draws
 from tests.benchmarks.common import print_table, time_ratio, times
 

@@ -3,7 +3,7 @@
 import statistics
 
 from microchoice import compare
-from microchoice.data.readers.read import read_training
+from microchoice.io.read import read_training
 from tests.benchmarks.common import BINARY_SETS, data_folder, mean_ratio, print_table
 
 SEEDS, MAX_STEPS = range(9), 300

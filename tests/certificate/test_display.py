@@ -12,7 +12,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.bounds.classes import ClassCount
+from microchoice.core.classes import ClassCount
 from tests.samples import two_clouds
 
 X, y = two_clouds()

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import microchoice as mc
-from microchoice.report.text import confidence, percent_up
+from microchoice.render.text import confidence, percent_up
 from tests.samples import csv_text, two_clouds, write_csv
 
 X, y = two_clouds()

@@ -19,7 +19,7 @@ from sklearn.tree import DecisionTreeClassifier
 import microchoice as mc
 from microchoice.certificate import picture
 from microchoice.certificate.issuing import with_checksum
-from microchoice.models.tree.nodes import Leaf, Split
+from microchoice.kinds.tree.nodes import Leaf, Split
 from tests.samples import STORED, csv_text, two_clouds
 
 X, y = two_clouds()

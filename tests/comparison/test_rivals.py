@@ -17,8 +17,8 @@ from microchoice.comparison.paths import count_path, unit_margin
 from microchoice.comparison.perceptron import compare_perceptron
 from microchoice.comparison.rivals import campi_garatti_bound, floyd_warmuth_bound, margin_bound, vapnik_bound
 from microchoice.data.dataset import as_dataset
-from microchoice.models.perceptron import path as path_module
-from microchoice.models.perceptron.path import PerceptronPath
+from microchoice.kinds.perceptron import path as path_module
+from microchoice.kinds.perceptron.path import PerceptronPath
 from microchoice.numerics.draws import Draws
 from tests.samples import two_clouds
 

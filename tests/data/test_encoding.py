@@ -8,7 +8,7 @@ import pytest
 
 from microchoice import Certificate, InputError, certify_perceptron, certify_tree, verify
 from microchoice.data.encoding import describe, encode, require_own_levels
-from tests.data.readers.common import apply, arff, delimited, train
+from tests.io.common import apply, arff, delimited, train
 
 ATTRIBUTES = ["c {no,yes,maybe}", "x real", "d {1,0}", "never {u,v}", "y {a,b}"]
 ROWS = [["no", 2, "1", "u", "a"], ["yes", 0, "0", "u", "b"], ["?", 0, "1", "u", "a"]]

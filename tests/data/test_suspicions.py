@@ -7,7 +7,7 @@ import pytest
 from microchoice.data.dataset import as_dataset
 from microchoice.data.suspicions import data_doubts
 from microchoice.numerics.draws import Draws
-from tests.data.readers.common import delimited, train
+from tests.io.common import delimited, train
 
 ROWS = 200
 LABELS = np.arange(ROWS) // 100

@@ -21,16 +21,16 @@ class Change(NamedTuple):
     package: Path = PACKAGE
 
 
-SAMPLING, PRECEDENCE = "bounds/lift.py", "bounds/procedure.py"
-PATH = "models/perceptron/path.py"
+SAMPLING, PRECEDENCE = "core/lift.py", "core/procedure.py"
+PATH = "kinds/perceptron/path.py"
 COUNTED = "counted_classifier"
 
 CHANGES = [
     Change("the factor 2 dropped", SAMPLING, "Fraction(delta) / 2", "Fraction(delta)", "invariant"),
     Change("1/n′ dropped", SAMPLING, "rate_bound + Fraction(1, self.n_test)", "rate_bound", "lemma_3"),
-    Change("t_j dropped", "bounds/ledger.py", "self.spent - ball(t).log()", "self.spent", "invariant"),
-    Change("R ≡ 1", "bounds/ranks.py", "if miss <= 0 or uniform == 1:", "if True:", "invariant"),
-    Change("q's exponent R − 2", "bounds/ranks.py", "times=rank - 1", "times=rank - 2", "invariant"),
+    Change("t_j dropped", "core/ledger.py", "self.spent - ball(t).log()", "self.spent", "invariant"),
+    Change("R ≡ 1", "core/ranks.py", "if miss <= 0 or uniform == 1:", "if True:", "invariant"),
+    Change("q's exponent R − 2", "core/ranks.py", "times=rank - 1", "times=rank - 2", "invariant"),
     Change(
         "l̄ without G",
         PRECEDENCE,
@@ -41,7 +41,7 @@ CHANGES = [
     Change("n and n′ swapped", PRECEDENCE, "R, n=n, n_test=n_test)", "R, n=n_test, n_test=n)", "invariant"),
     Change(
         "ties counted as correct",
-        "models/perceptron/mistakes.py",
+        "kinds/perceptron/mistakes.py",
         "wrong = margins <= tau / 2\n    return wrong, (margins <= 2 * tau) & ~wrong",
         "wrong = (margins < 0) | (sizes == 0)\n    return wrong, wrong & ~wrong",
         "whole_runs",
@@ -63,7 +63,7 @@ CHANGES = [
     ),
     Change(
         "float32 trusted",
-        "models/perceptron/screening.py",
+        "kinds/perceptron/screening.py",
         "2.0**-24 * sizes",
         "2.0**-60 * sizes",
         "s6_1_ties",
@@ -85,28 +85,28 @@ CHANGES = [
     ),
     Change(
         "restarts unpaid",
-        "models/perceptron/training.py",
+        "kinds/perceptron/training.py",
         "overall_delta(self.delta, per_class) / self.restarts",
         "overall_delta(self.delta, per_class)",
         "test_restarts",
     ),
     Change(
         "the splits left unpaid",
-        "bounds/trees.py",
+        "core/trees.py",
         "math.prod(choices[start : start + _FACTORS_IN_A_PRODUCT])",
         "1",
         "trees_coverage",
     ),
     Change(
         "a tree counts only its first 32,768 rows",
-        "models/tree/nodes.py",
+        "kinds/tree/nodes.py",
         "len(reached) if is_split[0] else 0",
         "min(len(reached), _CHUNK_ROWS) if is_split[0] else 0",
         COUNTED,
     ),
     Change(
         "the perceptron counts only its first 64 chunks",
-        "models/perceptron/counting.py",
+        "kinds/perceptron/counting.py",
         "list(row_chunks(self.features, _SWEEP_ROWS))",
         "list(row_chunks(self.features, _SWEEP_ROWS))[:64]",
         COUNTED,
@@ -121,7 +121,7 @@ CHANGES = [
     ),
     Change(
         "the stored decimal mark dropped",
-        "data/readers/column_types.py",
+        "io/column_types.py",
         "return stored.decimal if stored else None",
         "return None",
         "fixed_function",
@@ -157,7 +157,7 @@ CHANGES = [
     ),
     Change(
         "predict fills with 0",
-        "models/perceptron/certificate.py",
+        "kinds/perceptron/certificate.py",
         "filled(features[span], fill)",
         "filled(features[span], 0 * fill)",
         COUNTED,
@@ -167,14 +167,14 @@ CHANGES = [
     ),
     Change(
         "the sparse count fills with 0",
-        "models/perceptron/counting.py",
+        "kinds/perceptron/counting.py",
         "filled(self.features[which], self.fill)",
         "filled(self.features[which], self.fill * (not is_sparse(self.features)))",
         COUNTED,
     ),
     Change(
         "a fitted tree's classes not remapped",
-        "models/tree/training.py",
+        "kinds/tree/training.py",
         "places[own_places][own_predicted]",
         "own_predicted",
         COUNTED,
@@ -225,10 +225,10 @@ CHANGES += [
     ),
 ]
 
-CANDIDATES, CLASSES = "models/fixed/candidates.py", "bounds/classes.py"
+CANDIDATES, CLASSES = "kinds/fixed/candidates.py", "core/classes.py"
 FIT = "        run.fit(candidate, fitting, labels, groups, absent)\n"
 CHANGES += [
-    Change("the choice unpaid", "bounds/fixed.py", "Fraction(1, len(errors))", "Fraction(1)", "luckiest"),
+    Change("the choice unpaid", "core/fixed.py", "Fraction(1, len(errors))", "Fraction(1)", "luckiest"),
     Change(
         "a refit on all rows",
         CANDIDATES,

@@ -14,8 +14,8 @@ import sympy
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.bounds import lift, ranks
 from microchoice.certificate.issuing import with_checksum
+from microchoice.core import lift, ranks
 from microchoice.data import dataset
 from microchoice.pubs import inverted
 from microchoice.pubs.registry import BUILT_IN

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from microchoice.battery.subject import Case, Refusal, Subject
 from microchoice.pubs.base import Pub
 from microchoice.pubs.registry import BUILT_IN
-from microchoice.report.plots import BLUE, INK, ORANGE, RED, NotebookFigure, short
+from microchoice.render.plots import BLUE, INK, ORANGE, RED, NotebookFigure, short
 
 _N, _ONE_IN, _DELTA = 1000, 20, 0.05
 """What a panel does not vary: the rows, the rows to an error, and δ."""

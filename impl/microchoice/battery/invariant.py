@@ -8,9 +8,9 @@ from typing import Any
 
 from microchoice.battery.level import worst_case
 from microchoice.battery.subject import LARGEST_L, Case, Refusal, Subject
-from microchoice.bounds.ledger import telescoping
-from microchoice.bounds.paths import RecordedPath, Terms
-from microchoice.bounds.untouched import untouched
+from microchoice.core.ledger import telescoping
+from microchoice.core.paths import RecordedPath, Terms
+from microchoice.core.untouched import untouched
 from microchoice.errors import InputError
 from microchoice.methods import methods_of
 from microchoice.pubs.base import IidPub, WithoutReplacementPub

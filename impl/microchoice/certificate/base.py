@@ -16,7 +16,7 @@ from microchoice.data.dataset import as_features
 from microchoice.data.labels import label_array
 from microchoice.data.matrix import Matrix
 from microchoice.errors import InputError
-from microchoice.report.text import printable
+from microchoice.render.text import printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -62,7 +62,7 @@ class Certificate(Fields):
         .png, .svg or .pdf.
         """
         from microchoice.certificate.picture import figure
-        from microchoice.report.plots import saved
+        from microchoice.render.plots import saved
 
         self._require_usable()
         return saved(figure(self), file)

@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
-from microchoice.bounds.classes import ClassCount
-from microchoice.bounds.paths import Step
 from microchoice.certificate.format_2 import reading_fault
+from microchoice.core.classes import ClassCount
+from microchoice.core.paths import Step
 from microchoice.data.groups import Grouping
 from microchoice.data.labels import Label, two_sides
 from microchoice.data.table import Columns
@@ -15,7 +15,7 @@ from microchoice.errors import InputError, listing
 from microchoice.limits import MAX_SAMPLE
 from microchoice.methods import get_method, methods_of
 from microchoice.pubs.registry import BUILT_IN
-from microchoice.report.text import TextTable, count_of, percent
+from microchoice.render.text import TextTable, count_of, percent
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from microchoice import __version__
-from microchoice.bounds.classes import ClassCount, class_bounds
-from microchoice.bounds.paths import Step
 from microchoice.certificate.base import Certificate
 from microchoice.certificate.storage import FORMAT_VERSION, PROCEDURE_VERSION, checksum
+from microchoice.core.classes import ClassCount, class_bounds
+from microchoice.core.paths import Step
 from microchoice.data.dataset import Dataset, fingerprint
 from microchoice.data.labels import Label, near_identical
 from microchoice.data.table import Columns
@@ -16,7 +16,7 @@ from microchoice.doubts import Assumed
 from microchoice.errors import listing
 from microchoice.pubs.base import Pub
 from microchoice.pubs.registry import is_built_in
-from microchoice.report.text import percent
+from microchoice.render.text import percent
 
 NOT_PICKED = "This run was not picked from among several seeds or settings."
 TRAINED_HERE: tuple[str, ...] = (

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from microchoice.certificate import wording
 from microchoice.certificate.fields import Fields
 from microchoice.pubs.registry import BUILT_IN
-from microchoice.report.text import (
+from microchoice.render.text import (
     clipped,
     clipped_apart,
     confidence,

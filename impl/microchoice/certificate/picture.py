@@ -4,9 +4,9 @@ from matplotlib.figure import Figure, FigureBase
 
 from microchoice.certificate import wording
 from microchoice.certificate.fields import Fields
-from microchoice.report import plots
-from microchoice.report.bars import Bar, Chart
-from microchoice.report.text import clipped, confidence
+from microchoice.render import plots
+from microchoice.render.bars import Bar, Chart
+from microchoice.render.text import clipped, confidence
 
 _TRACE_HEIGHT, _CHART_WIDTH = 4.5, 10
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from microchoice.bounds.classes import ClassCount
-from microchoice.bounds.ledger import ChoiceStep
 from microchoice.certificate.fields import Fields
+from microchoice.core.classes import ClassCount
+from microchoice.core.ledger import ChoiceStep
 from microchoice.doubts import Assumed
 from microchoice.methods import get_method
-from microchoice.report.steps import classes_table, steps_table
-from microchoice.report.text import (
+from microchoice.render.steps import classes_table, steps_table
+from microchoice.render.text import (
     TextTable,
     clipped_apart,
     confidence,

@@ -26,8 +26,8 @@ Plot = Annotated[str | None, Option(metavar="FILE", help="Draw a picture, as .pn
 
 
 if TYPE_CHECKING:
-    from microchoice.data.readers.predictions import Predicted
-    from microchoice.data.readers.read import Loaded
+    from microchoice.io.predictions import Predicted
+    from microchoice.io.read import Loaded
 
 _READING = ("label", "group", "drop", "text", "header", "decimal", "encoding")
 _METHODS = " ".join(
@@ -92,15 +92,15 @@ class Training:
     ] = None
 
     def read(self) -> "Loaded":
-        from microchoice.data.readers.read import read_training
+        from microchoice.io.read import read_training
 
         given = {name: getattr(self, name) for name in _READING if getattr(self, name) is not None}
         return read_training(self.data, **given)
 
     def read_predictions(self, column: str) -> "Predicted":
-        from microchoice.data.readers.predictions import read_predictions
-        from microchoice.data.readers.selection import Roles
-        from microchoice.data.readers.sheet import Hints
+        from microchoice.io.predictions import read_predictions
+        from microchoice.io.selection import Roles
+        from microchoice.io.sheet import Hints
 
         if self.data is None:
             raise InputError("DATA is missing: --predictions names a column of your own file")
@@ -117,7 +117,7 @@ class Training:
 
     def model_options(self) -> dict[str, Any]:
         """The keywords for the model's function."""
-        from microchoice.models.by_name import model_options
+        from microchoice.kinds.by_name import model_options
 
         return model_options(
             **{name: value for name, value in vars(self).items() if name not in ("data", *_READING)}

@@ -7,11 +7,11 @@ from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TYPE_CHECKING
 
 from microchoice.progress import watched_by
-from microchoice.report.text import printable
+from microchoice.render.text import printable
 
 if TYPE_CHECKING:
-    from microchoice.data.readers.predictions import Predicted
-    from microchoice.data.readers.read import Loaded
+    from microchoice.io.predictions import Predicted
+    from microchoice.io.read import Loaded
 
 _QUIET_SECONDS = 0.5
 

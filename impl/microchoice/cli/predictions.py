@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
-from microchoice.report.text import printable
+from microchoice.render.text import printable
 
 # What a spreadsheet would take for a formula. A lone sign or a plain number is harmless, and is a common label.
 _FORMULA = re.compile(r"\s*(?![+-]+$|[+-]\d+\.?\d*$)[=+\-@]")

@@ -11,7 +11,7 @@ from microchoice.cli.output import show, working
 def pubs() -> None:
     """List the fixed-classifier bounds (PUBs)."""
     from microchoice.pubs.registry import BUILT_IN, entry_points
-    from microchoice.report.text import printable
+    from microchoice.render.text import printable
 
     rows = [(name, pub.sampling, (pub.__doc__ or "").split("\n")[0]) for name, pub in BUILT_IN.items()]
     for name, point in entry_points().items():
@@ -33,10 +33,10 @@ def check_pub(
     """
     from microchoice.battery import checks as battery
     from microchoice.pubs.registry import get_pub
-    from microchoice.report.text import printable
+    from microchoice.render.text import printable
 
     if plot is not None:
-        from microchoice.report import plots
+        from microchoice.render import plots
 
         plots.require_plot_file(plot, inputs=(pub.rpartition(":")[0],))
     with working():

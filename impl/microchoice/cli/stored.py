@@ -11,14 +11,14 @@ import typer
 from microchoice.cli import options, output
 from microchoice.cli.output import show_bytes, warn, what_was_read, working
 from microchoice.errors import InputError, MismatchError, listing
-from microchoice.report.text import printable
+from microchoice.render.text import printable
 
 if TYPE_CHECKING:
-    from microchoice.data.readers.predictions import Predicted
-    from microchoice.data.readers.read import Loaded
-    from microchoice.data.readers.selection import Roles
-    from microchoice.data.readers.sheet import Hints
-    from microchoice.models import Certificate
+    from microchoice.io.predictions import Predicted
+    from microchoice.io.read import Loaded
+    from microchoice.io.selection import Roles
+    from microchoice.io.sheet import Hints
+    from microchoice.kinds import Certificate
 
 _OTHER_KINDS = (".pdf", ".png", ".svg", ".docx", ".json")
 CertificateFile = Annotated[str, typer.Argument(metavar="CERT.json", help="What certify --out wrote.")]
@@ -52,8 +52,8 @@ def show(
 ) -> None:
     """Describe a stored certificate. Only verify checks it against the data."""
     from microchoice.certificate.wording import workings
-    from microchoice.report.steps import steps_json
-    from microchoice.report.writing import require_writable
+    from microchoice.render.steps import steps_json
+    from microchoice.render.writing import require_writable
 
     if html is not None:
         require_writable(html, inputs=(certificate,))
@@ -78,7 +78,7 @@ def show(
 def _write_page(certificate: "Certificate", source: str, file: str, *, steps: bool) -> None:
     """The page names the certificate's file, but not its folder. A stream has no name to give."""
     from microchoice.certificate.page import page
-    from microchoice.report.writing import write_atomically
+    from microchoice.render.writing import write_atomically
 
     name = Path(source).name if source != "-" and Path(source).is_file() else "CERT.json"
     built_in = not certificate.groups and _is_of_the_built_in_data(certificate)
@@ -101,8 +101,8 @@ def verify(
 
     The values of a PUB that is not built in are held to the exact tail, without running its code.
     """
-    from microchoice.data.readers.selection import Roles
-    from microchoice.data.readers.sheet import Hints
+    from microchoice.io.selection import Roles
+    from microchoice.io.sheet import Hints
     from microchoice.verification.checks import verify as check
 
     stored = _load(certificate)
@@ -140,9 +140,9 @@ def predict(
     """
     from microchoice.cli.predictions import prediction_lines
     from microchoice.data.levels import unseen_levels
-    from microchoice.data.readers.read import read_for_classifier
-    from microchoice.data.readers.sheet import Hints
-    from microchoice.report.writing import require_writable, write_atomically
+    from microchoice.io.read import read_for_classifier
+    from microchoice.io.sheet import Hints
+    from microchoice.render.writing import require_writable, write_atomically
 
     if out:
         require_writable(out, inputs=(certificate, data))
@@ -185,9 +185,9 @@ def _read_certified(
     certificate: "Certificate", data: str | None, flags: "Roles", hints: "Hints"
 ) -> tuple["Loaded | Predicted", Any]:
     """The data, and the part of it that `verify` takes as X."""
-    from microchoice.data.readers.predictions import read_certified_predictions
-    from microchoice.data.readers.read import read_for_classifier
-    from microchoice.models.fixed.predictions import predicted_rows
+    from microchoice.io.predictions import read_certified_predictions
+    from microchoice.io.read import read_for_classifier
+    from microchoice.kinds.fixed.predictions import predicted_rows
 
     columns, classes = certificate.columns, certificate.classes
     group = certificate.groups.column if certificate.groups else None
@@ -210,8 +210,8 @@ def _require_data(certificate: "Certificate", data: str | None, wanted: str) -> 
 
 def _is_of_the_built_in_data(certificate: "Certificate") -> bool:
     from microchoice.data.dataset import as_dataset, fingerprint
-    from microchoice.data.readers.read import read_for_classifier
-    from microchoice.data.readers.sheet import Hints
+    from microchoice.io.read import read_for_classifier
+    from microchoice.io.sheet import Hints
 
     if certificate.model == "fixed":
         return False
@@ -260,9 +260,9 @@ def _load_unedited(file: str) -> "Certificate":
 
 
 def _load(file: str) -> "Certificate":
-    from microchoice.data.readers.content import read_content
+    from microchoice.io.content import read_content
+    from microchoice.kinds import Certificate
     from microchoice.limits import MAX_CERTIFICATE_BYTES
-    from microchoice.models import Certificate
 
     try:
         return Certificate.from_json(read_content(file, MAX_CERTIFICATE_BYTES))

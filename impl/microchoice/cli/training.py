@@ -9,12 +9,12 @@ from microchoice.cli import options
 from microchoice.cli.options import Training, with_training_options
 from microchoice.cli.output import show, warn, what_was_read, working
 from microchoice.errors import InputError
-from microchoice.report.text import percent_up
+from microchoice.render.text import percent_up
 
 if TYPE_CHECKING:
-    from microchoice.data.readers.predictions import Predicted
-    from microchoice.data.readers.read import Loaded
-    from microchoice.models import Certificate
+    from microchoice.io.predictions import Predicted
+    from microchoice.io.read import Loaded
+    from microchoice.kinds import Certificate
 
 _FOR_TRAINING = ("model", "method", "positive", "max_steps", "keep", "n_test", "bias", "scale", "restarts")
 
@@ -51,7 +51,7 @@ def certify(
     It trains a perceptron or a tree on DATA. With --predictions it bounds any model instead, from what that
     predicted for rows that played no part in making or choosing it.
     """
-    from microchoice.report.writing import require_writable, would_replace, write_atomically
+    from microchoice.render.writing import require_writable, would_replace, write_atomically
 
     for flag, limit in (("--max-risk", max_risk), ("--max-class-risk", max_class_risk)):
         if limit is not None and not 0 <= limit <= 1:
@@ -59,7 +59,7 @@ def certify(
     if out is not None:
         require_writable(out, inputs=training.inputs())
     if plot is not None:
-        from microchoice.report import plots
+        from microchoice.render import plots
 
         plots.require_plot_file(plot, inputs=(*training.inputs(), out))
     if (max_risk, max_class_risk) != (None, None) and (predictions is None or training.group is not None):
@@ -103,7 +103,7 @@ def _require_seed(seed: int | None) -> None:
 
 
 def _trained(training: Training, per_class: bool) -> tuple["Loaded", "Certificate"]:
-    from microchoice.models.by_name import certify_model
+    from microchoice.kinds.by_name import certify_model
 
     chosen = training.model_options()
     if per_class:
@@ -128,7 +128,7 @@ def _refuse_training_flags(context: typer.Context) -> None:
 
 def _predicted(training: Training, column: str, per_class: bool) -> tuple["Predicted", "Certificate"]:
     """The certificate that Python would give, with what only the file can tell."""
-    from microchoice.models.fixed.predictions import certify_predicted, predicted_rows
+    from microchoice.kinds.fixed.predictions import certify_predicted, predicted_rows
 
     loaded = training.read_predictions(column)
     rows, strangers = predicted_rows(loaded.labels, loaded.predicted)
@@ -163,7 +163,7 @@ def compare(training: Training, json: options.Json = False, plot: options.Plot =
     from microchoice.comparison.result import comparison_text
 
     if plot is not None:
-        from microchoice.report import plots
+        from microchoice.render import plots
 
         plots.require_plot_file(plot, inputs=training.inputs())
     chosen = training.model_options()

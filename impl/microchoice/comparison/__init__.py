@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from microchoice.bounds.ledger import StepWeights
 from microchoice.comparison.perceptron import compare_perceptron
 from microchoice.comparison.result import Comparison
 from microchoice.comparison.tree import compare_tree
+from microchoice.core.ledger import StepWeights
 from microchoice.data.labels import Label
 from microchoice.errors import InputError, require_flag
+from microchoice.kinds.by_name import model_options
 from microchoice.methods import Default
-from microchoice.models.by_name import model_options
 from microchoice.pubs.base import PubLike
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from matplotlib.figure import Figure
 
 from microchoice.comparison.entries import Entry
-from microchoice.report.plots import BLUE, GREY, INK, ORANGE, PALE_BLUE, NotebookFigure, finish, pub_label
-from microchoice.report.text import confidence, percent, percent_up, printable
+from microchoice.render.plots import BLUE, GREY, INK, ORANGE, PALE_BLUE, NotebookFigure, finish, pub_label
+from microchoice.render.text import confidence, percent, percent_up, printable
 
 _KINDS = {
     "paper": (BLUE, "the paper's method"),

@@ -18,10 +18,10 @@ from microchoice.data.labels import Label
 from microchoice.data.matrix import Indices, Matrix, filled, is_sparse
 from microchoice.doubts import SETTLED
 from microchoice.errors import InputError
+from microchoice.kinds.fixed.candidates import certify_candidates, split
 from microchoice.methods import Default
-from microchoice.models.fixed.candidates import certify_candidates, split
 from microchoice.numerics.draws import Draws
-from microchoice.report.text import count_of
+from microchoice.render.text import count_of
 
 _LOGISTIC, _BOOSTING = "logistic regression", "gradient boosting"
 _MOST_CELLS = 50_000_000

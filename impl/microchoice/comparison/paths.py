@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from microchoice.bounds.ledger import telescoping
-from microchoice.bounds.paths import RecordedPath, Run, Step, output, preference
 from microchoice.comparison.entries import Entry
 from microchoice.comparison.rivals import (
     campi_garatti_bound,
@@ -17,11 +15,13 @@ from microchoice.comparison.rivals import (
     uniform_trace,
     vapnik_bound,
 )
+from microchoice.core.ledger import telescoping
+from microchoice.core.paths import RecordedPath, Run, Step, output, preference
 from microchoice.data.matrix import is_sparse
+from microchoice.kinds.perceptron.mistakes import Iterate
+from microchoice.kinds.perceptron.path import PerceptronPath
+from microchoice.kinds.perceptron.training import PerceptronSettings
 from microchoice.methods import Method, PathBound
-from microchoice.models.perceptron.mistakes import Iterate
-from microchoice.models.perceptron.path import PerceptronPath
-from microchoice.models.perceptron.training import PerceptronSettings
 from microchoice.numerics.draws import Draws
 from microchoice.pubs.base import Pub, WithoutReplacementPub
 from microchoice.pubs.inverted import BinomialTail

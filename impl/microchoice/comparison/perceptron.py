@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from microchoice.bounds.paths import Keep
 from microchoice.certificate.issuing import label_warnings
 from microchoice.comparison.entries import Tested, holdout_entry
 from microchoice.comparison.ordinary import ordinary_entry
 from microchoice.comparison.paths import SharedPaths, count_path
 from microchoice.comparison.result import Comparison, methods_shown
+from microchoice.core.paths import Keep
 from microchoice.data.dataset import Dataset, as_dataset
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Indices
 from microchoice.data.suspicions import rows_to_certify
 from microchoice.doubts import Assumptions, delta_doubts
-from microchoice.models.perceptron.counting import SignedRows
-from microchoice.models.perceptron.mistakes import Iterates
-from microchoice.models.perceptron.path import PerceptronPath
-from microchoice.models.perceptron.training import PerceptronSettings
+from microchoice.kinds.perceptron.counting import SignedRows
+from microchoice.kinds.perceptron.mistakes import Iterates
+from microchoice.kinds.perceptron.path import PerceptronPath
+from microchoice.kinds.perceptron.training import PerceptronSettings
 from microchoice.numerics.draws import Draws
 from microchoice.pubs.base import PubLike, WithoutReplacementPub
 from microchoice.pubs.paper import GatWithoutReplacement

@@ -14,7 +14,7 @@ from microchoice.data.labels import Label
 from microchoice.doubts import Assumed
 from microchoice.methods import Method, get_method, methods_of
 from microchoice.pubs.base import Pub
-from microchoice.report.text import (
+from microchoice.render.text import (
     aligned,
     clipped,
     confidence,
@@ -94,7 +94,7 @@ class Comparison:
     def plot(self, file: str | os.PathLike[str] | None = None) -> "Figure":
         """A matplotlib figure with a bar for each bound, saved too if ``file`` is given."""
         from microchoice.comparison.figure import comparison_figure
-        from microchoice.report.plots import saved
+        from microchoice.render.plots import saved
 
         grouped = f" in {count_of(self.groups.count, 'group')}" if self.groups else ""
         title = f"Bounds for a {self.model} and an ordinary model, on {self.rows:,} rows{grouped}, seed {self.seed}"

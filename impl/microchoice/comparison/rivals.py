@@ -7,9 +7,9 @@ from fractions import Fraction
 from flint import arb
 from scipy.special import betainc
 
-from microchoice.bounds.ledger import ChoiceStep, Ledger, telescoping
-from microchoice.bounds.lift import DirectSampling, GhostSampling
-from microchoice.bounds.ranks import real_alternatives
+from microchoice.core.ledger import ChoiceStep, Ledger, telescoping
+from microchoice.core.lift import DirectSampling, GhostSampling
+from microchoice.core.ranks import real_alternatives
 from microchoice.numerics.rounding import ball, ball_up, fraction_up, precise
 from microchoice.numerics.search import GRID_ONE, grid_index, grid_rate, least_true
 from microchoice.numerics.tails import Binomial, log_tail

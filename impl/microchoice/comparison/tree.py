@@ -14,9 +14,9 @@ from microchoice.data.dataset import Dataset, as_dataset
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Indices
 from microchoice.doubts import SETTLED
+from microchoice.kinds.tree.growing import grow
+from microchoice.kinds.tree.training import certify_tree
 from microchoice.methods import Default
-from microchoice.models.tree.growing import grow
-from microchoice.models.tree.training import certify_tree
 from microchoice.numerics.draws import Draws, resolve_seed
 from microchoice.pubs.base import PubLike
 from microchoice.pubs.registry import get_pub

@@ -10,7 +10,7 @@ import numpy as np
 from microchoice.data.cells import Coded, is_missing
 from microchoice.data.table import Columns, Reading, Table, Words
 from microchoice.errors import listing
-from microchoice.report.text import count_of
+from microchoice.render.text import count_of
 
 
 def as_words(cells: Coded, name: str, expected: Columns | None) -> Words:

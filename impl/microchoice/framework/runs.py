@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Generic
 
-from microchoice.bounds.ledger import (
+from microchoice.core.ledger import (
     ChoiceStep,
     Ledger,
     StepWeights,
@@ -13,10 +13,10 @@ from microchoice.bounds.ledger import (
     exact_weight,
     telescoping,
 )
-from microchoice.bounds.lift import DirectSampling, GhostSampling, Sampling
-from microchoice.bounds.paths import Run, Terms, output, require_keep
-from microchoice.bounds.procedure import PrecedenceStep, procedure
-from microchoice.bounds.ranks import GEOMETRIC
+from microchoice.core.lift import DirectSampling, GhostSampling, Sampling
+from microchoice.core.paths import Run, Terms, output, require_keep
+from microchoice.core.procedure import PrecedenceStep, procedure
+from microchoice.core.ranks import GEOMETRIC
 from microchoice.errors import InputError, require_delta, require_integer
 from microchoice.framework.algorithms import (
     ContinuousAlgorithm,

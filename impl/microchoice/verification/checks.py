@@ -12,9 +12,9 @@ from microchoice.data.dataset import Dataset
 from microchoice.data.suspicions import data_doubts
 from microchoice.doubts import Doubt, delta_doubts
 from microchoice.errors import InputError
+from microchoice.kinds.fixed.certificate import FixedCertificate
 from microchoice.limits import MAX_SAMPLE
 from microchoice.methods import get_method
-from microchoice.models.fixed.certificate import FixedCertificate
 from microchoice.pubs.base import PubLike
 from microchoice.verification.data import training_rows
 from microchoice.verification.findings import Unverified, require, require_equal, require_within

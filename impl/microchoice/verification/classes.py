@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from microchoice.bounds.classes import ClassCount
 from microchoice.certificate.base import Certificate
+from microchoice.core.classes import ClassCount
 from microchoice.verification.findings import require_all_equal, require_equal
 from microchoice.verification.witnesses import Bounds, require_level
 from microchoice_theory.extensions.classes import CLASS_LEVEL, OVERALL_DELTA

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from microchoice.report.text import clipped
+from microchoice.render.text import clipped
 
 _LONGEST_VALUE = 200
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from microchoice.bounds.classes import count_classes
 from microchoice.certificate.base import Certificate
+from microchoice.core.classes import count_classes
 from microchoice.data.dataset import Dataset
 from microchoice.data.groups import Groups
 from microchoice.data.labels import encode_labels
@@ -15,12 +15,12 @@ from microchoice.data.matrix import Indices
 from microchoice.data.suspicions import label_doubts
 from microchoice.doubts import Doubt
 from microchoice.errors import InputError
-from microchoice.models.fixed.certificate import FixedCertificate
-from microchoice.models.fixed.contents import contents_of
-from microchoice.models.fixed.counting import Predictions, as_predictions
-from microchoice.models.fixed.predictions import predicted_rows
-from microchoice.models.fixed.row_doubts import RowDoubts
-from microchoice.models.fixed.rows import as_rows, copy_of
+from microchoice.kinds.fixed.certificate import FixedCertificate
+from microchoice.kinds.fixed.contents import contents_of
+from microchoice.kinds.fixed.counting import Predictions, as_predictions
+from microchoice.kinds.fixed.predictions import predicted_rows
+from microchoice.kinds.fixed.row_doubts import RowDoubts
+from microchoice.kinds.fixed.rows import as_rows, copy_of
 from microchoice.verification.classes import check_classes, overall_delta
 from microchoice.verification.data import (
     OTHER_DATA,

@@ -5,15 +5,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from microchoice.bounds.procedure import PrecedenceStep
-from microchoice.bounds.untouched import UntouchedStep
+from microchoice.core.procedure import PrecedenceStep
+from microchoice.core.untouched import UntouchedStep
 from microchoice.data.dataset import Dataset
 from microchoice.data.encoding import places_among
 from microchoice.data.matrix import as_tuple
+from microchoice.kinds.perceptron.certificate import FRACTION, PerceptronCertificate
+from microchoice.kinds.perceptron.path import PerceptronPath
+from microchoice.kinds.perceptron.training import class_counts
 from microchoice.limits import MAX_RESTARTS, MAX_SEED, MAX_STEPS
-from microchoice.models.perceptron.certificate import FRACTION, PerceptronCertificate
-from microchoice.models.perceptron.path import PerceptronPath
-from microchoice.models.perceptron.training import class_counts
 from microchoice.numerics.draws import Draws
 from microchoice.verification.classes import check_classes, overall_delta
 from microchoice.verification.findings import (

@@ -3,9 +3,9 @@
 import re
 
 from microchoice.data.arrays import made_up_names
-from microchoice.data.readers.numerals import MISSING
 from microchoice.data.table import Columns, Table
 from microchoice.errors import listing
+from microchoice.io.numerals import MISSING
 from microchoice.verification.findings import require, require_all_equal, require_equal
 
 _OF_A_FILE = ("encoding", "decimal", "index_base")

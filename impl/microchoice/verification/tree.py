@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from microchoice.bounds.classes import count_classes
+from microchoice.core.classes import count_classes
 from microchoice.data.dataset import Dataset
 from microchoice.data.encoding import places_among
 from microchoice.data.pilot import draw_pilot
+from microchoice.kinds.tree.bins import pilot_cuts
+from microchoice.kinds.tree.certificate import TreeCertificate
+from microchoice.kinds.tree.nodes import Branches, Leaf, Split
 from microchoice.limits import MAX_SEED
-from microchoice.models.tree.bins import pilot_cuts
-from microchoice.models.tree.certificate import TreeCertificate
-from microchoice.models.tree.nodes import Branches, Leaf, Split
 from microchoice.numerics.draws import Draws
 from microchoice.verification.classes import check_classes, overall_delta
 from microchoice.verification.findings import require, require_equal, require_within

@@ -31,8 +31,8 @@ def _alternatives_bound(first_term: Expr) -> Eq:
 
 _claim, _remark = partial(Claim, kind="erratum"), partial(Remark, kind="erratum")
 
-_TRACE = "microchoice.bounds.procedure:procedure"
-_CERTIFY = "microchoice.models.perceptron.training:certify_perceptron"
+_TRACE = "microchoice.core.procedure:procedure"
+_CERTIFY = "microchoice.kinds.perceptron.training:certify_perceptron"
 _BEST_PATH = "microchoice.framework.measures:best_path_measure"
 _CYCLE = "z = {(1, +), (1, +), (1, −), (1, −)}, n = n′ = 2, one row of each label in training"
 
@@ -46,7 +46,7 @@ ENTRIES: tuple[Entry, ...] = (
         "state its own order.",
         witness=f"{_CYCLE}: P(a_3 = a_1) is 1 under §6.2, and 1/2 under §6.1 and §6.4.",
         uses=("eq_1",),
-        code=("microchoice.models.perceptron.path:PerceptronPath",),
+        code=("microchoice.kinds.perceptron.path:PerceptronPath",),
     ),
     _remark(
         id="erratum_mass",
@@ -79,7 +79,7 @@ ENTRIES: tuple[Entry, ...] = (
         witness="n = n′ and R = π = 1: the proof needs 1/2 ≤ 1/4.",
         uses=("choice_weight",),
         code=(
-            "microchoice.bounds.ranks:charge_rank",
+            "microchoice.core.ranks:charge_rank",
             "microchoice.framework.measures:geometric_precedence",
         ),
     ),
@@ -113,7 +113,7 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         witness=f"{_CYCLE}, a = 0 → 1 → 0 → 1: divided by δ_o/2, the last line claims 3/20 ≤ 1/12.",
         uses=("invariant", "erratum_exponent", "erratum_states"),
-        code=("microchoice.bounds.ledger:Ledger", _TRACE, _BEST_PATH),
+        code=("microchoice.core.ledger:Ledger", _TRACE, _BEST_PATH),
     ),
     _remark(
         id="erratum_cap",

@@ -19,8 +19,8 @@ _TYPICAL = alpha * (1 - alpha) ** ((1 - alpha) / alpha)
 
 _claim, _remark = partial(Claim, kind="hazard"), partial(Remark, kind="hazard")
 
-_TRACE = "microchoice.bounds.procedure:procedure"
-_LEDGER = "microchoice.bounds.ledger:Ledger"
+_TRACE = "microchoice.core.procedure:procedure"
+_LEDGER = "microchoice.core.ledger:Ledger"
 
 ENTRIES: tuple[Entry, ...] = (
     _remark(
@@ -31,7 +31,7 @@ ENTRIES: tuple[Entry, ...] = (
         witness="If note 1 is read by value, z = (A, A, B, B) and S = (A, B) leave no test point. Of training "
         "mistakes A, A, B, the set of alternatives of §6.2 picks A with probability 1/2, and §6.1 with "
         "probability 2/3.",
-        code=("microchoice.models.perceptron.path:PerceptronPath",),
+        code=("microchoice.kinds.perceptron.path:PerceptronPath",),
     ),
     _remark(
         id="erratum_argument",
@@ -53,7 +53,7 @@ ENTRIES: tuple[Entry, ...] = (
         witness="If G_c(0) is read as 0, a classifier of measure 0 and risk 1/2 fails on one row with "
         "probability 1/2, whatever δ is.",
         uses=("lemma_1", "lemma_2"),
-        code=("microchoice.bounds.ledger:choice_step",),
+        code=("microchoice.core.ledger:choice_step",),
     ),
     _remark(
         id="erratum_ties",
@@ -63,7 +63,7 @@ ENTRIES: tuple[Entry, ...] = (
         "prediction share it. Counting every tie as a mistake is safe under all of them.",
         witness="The natural test y·a·x < 0 calls a tie right for both labels. On coin-flip labels with "
         "n = n′ = 1000, it certifies a = 0 at 0.00976.",
-        code=("microchoice.models.perceptron.mistakes:is_mistake",),
+        code=("microchoice.kinds.perceptron.mistakes:is_mistake",),
     ),
     _remark(
         id="erratum_coupling",
@@ -75,7 +75,7 @@ ENTRIES: tuple[Entry, ...] = (
         witness="If the R of §7.1 is read as an independent draw, then for m = 1 and l = l̄ = 2 it is below π "
         "with probability 1/4.",
         uses=("coupling", "rank_law", "geometric_bound"),
-        code=("microchoice.bounds.ranks:geometric_rank",),
+        code=("microchoice.core.ranks:geometric_rank",),
     ),
     _claim(
         id="erratum_limit",
@@ -106,7 +106,7 @@ ENTRIES: tuple[Entry, ...] = (
         witness="§6.3 gives μ(c_k) ≈ (α/e)^k as a rough guide, and it is close only for small α. At α = 1/2, "
         "the choice of Theorem 2, the factor is 1/4, not 0.184.",
         uses=("choice_weight",),
-        code=("microchoice.bounds.ranks:charge_rank",),
+        code=("microchoice.core.ranks:charge_rank",),
     ),
     _remark(
         id="erratum_order",
@@ -126,7 +126,7 @@ ENTRIES: tuple[Entry, ...] = (
         text="The recursion for δ_j is right in real numbers, but soon leaves the range of a float. Carry "
         "ln(1/δ_j), close the ledger once no bound below 1 is left, and keep the best iterate.",
         witness="If δ_j is held in float64, with m = 1 throughout, n = n′ = 1000 and median ranks, δ_7 is 0.",
-        code=(_LEDGER, _TRACE, "microchoice.bounds.paths:output"),
+        code=(_LEDGER, _TRACE, "microchoice.core.paths:output"),
     ),
     _remark(
         id="erratum_weights",

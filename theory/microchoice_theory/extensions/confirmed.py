@@ -99,7 +99,7 @@ ENTRIES = (
             "A run with a value that fails issues nothing. The probability is not conditional on issuing.",
         ),
         uses=("confirmed_hypergeometric", "theorem_1", "exact_theorem"),
-        code=(*_CODE, "microchoice.pubs.registry:pub_of_kind", "microchoice.bounds.procedure:procedure"),
+        code=(*_CODE, "microchoice.pubs.registry:pub_of_kind", "microchoice.core.procedure:procedure"),
         coq=("confirmed_theorem",),
     ),
     _confirmed(

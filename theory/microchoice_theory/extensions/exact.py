@@ -27,7 +27,7 @@ INTEGER_BOUND = Formula(
 )
 
 _exact = partial(Claim, kind="extension", place="docs/extensions.md, Method exact")
-_TRACE = "microchoice.bounds.procedure:procedure"
+_TRACE = "microchoice.core.procedure:procedure"
 _WRITTEN = "The general case rests on the written proof in docs/extensions.md."
 _METHOD = (
     "The formula is that of §7.1, but the levels δ_i come from another procedure: l̄_i is floored and capped at "
@@ -48,7 +48,7 @@ ENTRIES = (
         ),
         assumptions=(proof.ANY_PUB, "The code first raises a negative m_i/n + G_WOR to 0."),
         uses=("step_alternatives", "pub_monotone"),
-        code=("microchoice.bounds.ranks:real_alternatives",),
+        code=("microchoice.core.ranks:real_alternatives",),
     ),
     _exact(
         id="exact_rank",
@@ -56,7 +56,7 @@ ENTRIES = (
         statement=Implies(ell <= ell_bar, RANK_TAIL.expression <= RANK_TAIL.expression.subs(ell, ell_bar)),
         assumptions=("l and l̄ are integers, m ≥ 1, and r ≤ l − m. For larger r the left side is 0.",),
         uses=("rank_law",),
-        code=("microchoice.bounds.ranks:exact_rank",),
+        code=("microchoice.core.ranks:exact_rank",),
     ),
     _exact(
         id="exact_invariant",
@@ -72,7 +72,7 @@ ENTRIES = (
         statement=proof.THEOREM_1,
         assumptions=(_METHOD, proof.IID, proof.ANY_PUB, proof.ANY_OUTPUT, _WRITTEN),
         uses=("exact_invariant", "theorem_1"),
-        code=(_TRACE, "microchoice.models.perceptron.training:certify_perceptron"),
+        code=(_TRACE, "microchoice.kinds.perceptron.training:certify_perceptron"),
         coq=("exact_theorem",),
     ),
 )

@@ -32,7 +32,7 @@ ENTRIES: tuple[Entry, ...] = (
         code=(
             "microchoice.data.pilot:draw_pilot",
             "microchoice.data.pilot:fit_scaling",
-            "microchoice.models.perceptron.path:PerceptronPath",
+            "microchoice.kinds.perceptron.path:PerceptronPath",
         ),
     ),
 )

@@ -38,7 +38,7 @@ ENTRIES: tuple[Entry, ...] = (
         assumptions=("A batch that is refused gets no classes, and is not among the batches.",),
         code=(
             "microchoice.certificate.base:Certificate.predict",
-            "microchoice.data.readers.read:read_for_classifier",
+            "microchoice.io.read:read_for_classifier",
             "microchoice.data.arrays:as_table",
             "microchoice.data.encoding:encode",
         ),
@@ -52,7 +52,7 @@ ENTRIES: tuple[Entry, ...] = (
         "row outside the pilot, and predict applies it to new rows, with missing values and unseen levels too.",
         code=(
             "microchoice.certificate.base:Certificate.predict",
-            "microchoice.models.tree.nodes:Branches.leaves",
+            "microchoice.kinds.tree.nodes:Branches.leaves",
             "microchoice.data.matrix:filled",
         ),
     ),

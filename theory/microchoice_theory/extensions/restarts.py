@@ -33,7 +33,7 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("theorem_1", "exact_theorem", "untouched_theorem"),
         code=(
-            "microchoice.models.perceptron.training:certify_perceptron",
+            "microchoice.kinds.perceptron.training:certify_perceptron",
             "microchoice.numerics.draws:Draws",
         ),
         coq=("restarts",),
@@ -44,7 +44,7 @@ ENTRIES: tuple[Entry, ...] = (
         text="All the bounds of a run hold together, so that of the iterate kept holds however it is chosen. "
         "Neither the path nor a bound depends on the choice.",
         uses=("theorem_1", "untouched_theorem"),
-        code=("microchoice.bounds.procedure:procedure", "microchoice.bounds.paths:output"),
+        code=("microchoice.core.procedure:procedure", "microchoice.core.paths:output"),
     ),
     _free(
         id="free_coding",
@@ -52,6 +52,6 @@ ENTRIES: tuple[Entry, ...] = (
         text="Each gives the path and the bounds of a map of single rows that is fixed beforehand: "
         "a constant column, or a column for every possible level.",
         uses=("untouched_path", "pilot"),
-        code=("microchoice.data.encoding:describe", "microchoice.models.perceptron.path:WeightVector"),
+        code=("microchoice.data.encoding:describe", "microchoice.kinds.perceptron.path:WeightVector"),
     ),
 )

@@ -13,14 +13,14 @@ ENTRIES: tuple[Entry, ...] = (
         text="Without it, method exact at n = 300, n′ = 1 and δ = 0.05 gives a classifier of risk 1/3000 "
         "a bound below that, with probability above 0.9.",
         uses=("exact_theorem",),
-        code=("microchoice.bounds.lift:GhostSampling.lift",),
+        code=("microchoice.core.lift:GhostSampling.lift",),
     ),
     _shortcut(
         id="shortcut_floats",
         title="Floored in floats, l̄ can fall below K",
         text="It does at m = 15, n = 100 and n′ = 300. Then R can be below the true rank, which breaks the proof.",
         uses=("exact_alternatives",),
-        code=("microchoice.bounds.ranks:real_alternatives",),
+        code=("microchoice.core.ranks:real_alternatives",),
     ),
     _shortcut(
         id="shortcut_probes",
@@ -28,14 +28,14 @@ ENTRIES: tuple[Entry, ...] = (
         text="A rejected row was right for an earlier iterate, so it is not fresh. If such rows count as "
         "untouched, the errors are not binomial, and the bound fails on rows drawn from 200 unit vectors.",
         uses=("untouched_rows",),
-        code=("microchoice.models.perceptron.path:PerceptronPath._touch",),
+        code=("microchoice.kinds.perceptron.path:PerceptronPath._touch",),
     ),
     _shortcut(
         id="shortcut_seeds",
         title="The best of many seeds must be paid for",
         text="On labels that are coin flips, the least bound of 30 runs at δ = 0.05 each is often below 1/2.",
         uses=("restarts",),
-        code=("microchoice.models.perceptron.training:certify_perceptron",),
+        code=("microchoice.kinds.perceptron.training:certify_perceptron",),
     ),
     _shortcut(
         id="shortcut_scaling",
@@ -51,6 +51,6 @@ ENTRIES: tuple[Entry, ...] = (
         text="An order of precedence that puts the training rows first makes every rank 1. On rows that "
         "never recur every risk is 1, and the bound is then less.",
         uses=("exact_theorem",),
-        code=("microchoice.bounds.ranks:charge_rank",),
+        code=("microchoice.core.ranks:charge_rank",),
     ),
 )

@@ -159,11 +159,11 @@ _L_CONTINUOUS = named("L(T)", CONTINUOUS_LEVEL.expression.xreplace({w: _W_CONTIN
 _claim = partial(Claim, kind="extension", place="docs/trees.md")
 _remark = partial(Remark, kind="extension", place="docs/trees.md")
 
-_CERTIFY = "microchoice.models.tree.training:certify_tree"
-_FITTED = "microchoice.models.tree.training:certify_fitted_tree"
-_STEP = "microchoice.bounds.trees:tree_step"
-_CONTINUOUS = "microchoice.bounds.trees:continuous_choices"
-_BINNED = "microchoice.bounds.trees:binned_choices"
+_CERTIFY = "microchoice.kinds.tree.training:certify_tree"
+_FITTED = "microchoice.kinds.tree.training:certify_fitted_tree"
+_STEP = "microchoice.core.trees:tree_step"
+_CONTINUOUS = "microchoice.core.trees:continuous_choices"
+_BINNED = "microchoice.core.trees:binned_choices"
 _IID = "The rows are independent draws from one distribution."
 _GIVEN = "The C classes, the columns and their types are fixed beforehand."
 _COUNTS = "T has s(T) splits, and errs on m(T) of the n counted rows."
@@ -186,7 +186,7 @@ ENTRIES: tuple[Entry, ...] = (
         statement=Size(Union(sent_left(_split, node), _split, every_split))
         <= _MOST_SPLITS.xreplace({N_v: Size(node)}),
         assumptions=("A is any set of rows, and σ any split.", *CONTINUOUS_SPLIT.assumptions, _WRITTEN),
-        code=(_CONTINUOUS, "microchoice.models.tree.nodes:Branches.leaves"),
+        code=(_CONTINUOUS, "microchoice.kinds.tree.nodes:Branches.leaves"),
         coq=("tree_cuts",),
     ),
     _claim(
@@ -220,7 +220,7 @@ ENTRIES: tuple[Entry, ...] = (
         statement=_share_their_step_weight(_W_BINNED),
         assumptions=(*BINNED_SPLIT.assumptions, _CUTS, _IN_ALL, _WRITTEN),
         uses=("tree_frames", "pilot"),
-        code=(_STEP, _BINNED, "microchoice.models.tree.bins:pilot_cuts"),
+        code=(_STEP, _BINNED, "microchoice.kinds.tree.bins:pilot_cuts"),
         coq=("tree_binned_weights",),
     ),
     _claim(
@@ -262,7 +262,7 @@ ENTRIES: tuple[Entry, ...] = (
         text="That need not be the least over all subtrees. Each theorem holds for all its trees at once, "
         "so a miss costs tightness, and never soundness.",
         uses=("tree_continuous", "tree_binned"),
-        code=("microchoice.models.tree.growing:weakest_links", _CERTIFY),
+        code=("microchoice.kinds.tree.growing:weakest_links", _CERTIFY),
     ),
     _remark(
         id="shortcut_splits",

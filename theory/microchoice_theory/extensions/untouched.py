@@ -71,7 +71,7 @@ TESTED_STEPS = named(r"\mathcal{J}", Where(And(u_at(j) > 0, t_at(j) > 0), j, Spa
 _THEOREM = P(Exists(R_P(c_at(j)) > _B_J, j, TESTED_STEPS)) <= delta
 
 _claim = partial(Claim, kind="extension", place="docs/extensions.md, Method untouched")
-_PATH = "microchoice.models.perceptron.path:PerceptronPath"
+_PATH = "microchoice.kinds.perceptron.path:PerceptronPath"
 _IID = "The rows are independent draws from one distribution."
 _WRITTEN = "The general case rests on the written proof in docs/extensions.md."
 
@@ -115,8 +115,8 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("untouched_rows", "lemma_2", "step_weights"),
         code=(
-            "microchoice.bounds.untouched:untouched",
-            "microchoice.models.perceptron.training:certify_perceptron",
+            "microchoice.core.untouched:untouched",
+            "microchoice.kinds.perceptron.training:certify_perceptron",
         ),
         coq=("untouched_theorem", "untouched_with_pilot"),
     ),

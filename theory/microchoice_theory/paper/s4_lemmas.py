@@ -77,7 +77,7 @@ ENTRIES = (
         statement=Le(_OUTPUT_FAILS, delta, evaluate=False),
         assumptions=(_FIXED_MU, EACH_PUB),
         uses=("lemma_1_cases", "lemma_1_inclusion", "lemma_1_levels", "lemma_1_total"),
-        code=(_WEIGHTED_BOUND, "microchoice.bounds.ledger:choice_step"),
+        code=(_WEIGHTED_BOUND, "microchoice.core.ledger:choice_step"),
         coq=("lemma_1",),
     ),
     Claim(
@@ -95,7 +95,7 @@ ENTRIES = (
         statement=Le(SOME_FAILS, delta, evaluate=False),
         assumptions=(_FIXED_MU, EACH_PUB),
         uses=("lemma_2_union", "lemma_1_levels", "lemma_1_total"),
-        code=(_WEIGHTED_BOUND, "microchoice.bounds.paths:output"),
+        code=(_WEIGHTED_BOUND, "microchoice.core.paths:output"),
         coq=("lemma_2",),
     ),
 )

@@ -58,8 +58,8 @@ ENTRIES = (
         statement=STEP_WEIGHTS_SUM,
         assumptions=STEP_WEIGHT.assumptions,
         code=(
-            "microchoice.bounds.ledger:telescoping",
-            "microchoice.bounds.ledger:checked_weights",
+            "microchoice.core.ledger:telescoping",
+            "microchoice.core.ledger:checked_weights",
         ),
         coq=("step_weights",),
     ),
@@ -136,8 +136,8 @@ ENTRIES = (
         uses=("finite_bound_inclusion", "lemma_2", "eq_2_total"),
         code=(
             _CERTIFY,
-            "microchoice.bounds.ledger:choice_trace",
-            "microchoice.bounds.ledger:Ledger",
+            "microchoice.core.ledger:choice_trace",
+            "microchoice.core.ledger:Ledger",
         ),
         coq=("finite_bound",),
     ),

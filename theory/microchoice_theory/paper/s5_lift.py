@@ -62,9 +62,9 @@ _SPLIT = (
     "Under P_z the training set is a uniformly random n of the points of z, and the test set is the rest."
 )
 _G_Z = "G_z is a function of z and the training set alone. It sees the test set only as the rest of z."
-_LIFT = "microchoice.bounds.lift:GhostSampling.lift"
-_LEVEL = "microchoice.bounds.lift:GhostSampling.level"
-_RATE = "microchoice.bounds.lift:GhostSampling.rate_bound"
+_LIFT = "microchoice.core.lift:GhostSampling.lift"
+_LEVEL = "microchoice.core.lift:GhostSampling.level"
+_RATE = "microchoice.core.lift:GhostSampling.rate_bound"
 _UHLMANN = "Uhlmann (1963), as the paper cites it"
 
 ENTRIES = (

@@ -31,9 +31,9 @@ ENTRIES: tuple[Entry, ...] = (
             "not counted is on its own side of the boundary, however the margin is summed."
         ),
         code=(
-            "microchoice.models.perceptron.mistakes:is_mistake",
-            "microchoice.models.perceptron.mistakes:_filter_in_floats",
-            "microchoice.models.perceptron.screening:screened_count",
+            "microchoice.kinds.perceptron.mistakes:is_mistake",
+            "microchoice.kinds.perceptron.mistakes:_filter_in_floats",
+            "microchoice.kinds.perceptron.screening:screened_count",
         ),
     ),
     Claim(
@@ -49,6 +49,6 @@ ENTRIES: tuple[Entry, ...] = (
             "Each path of indices has an order of its own.",
         ),
         uses=("eq_1", "perceptron_ties", "rank_law"),
-        code=("microchoice.models.perceptron.path:PerceptronPath", "microchoice.numerics.draws:Draws.probes"),
+        code=("microchoice.kinds.perceptron.path:PerceptronPath", "microchoice.numerics.draws:Draws.probes"),
     ),
 )

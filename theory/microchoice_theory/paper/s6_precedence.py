@@ -105,8 +105,8 @@ _weight = named("q_c(c')", CHOICE_WEIGHT.expression.subs(r, precedence(alternati
 _limit_weight = named("q(r)", alpha * (1 - alpha) ** (r - 1))
 _typical = named(r"q_{\mathrm{typical}}", TYPICAL_FACTOR.expression)
 
-_RANK = "microchoice.bounds.ranks:geometric_rank"
-_CHARGE = "microchoice.bounds.ranks:charge_rank"
+_RANK = "microchoice.core.ranks:geometric_rank"
+_CHARGE = "microchoice.core.ranks:charge_rank"
 
 ENTRIES: tuple[Entry, ...] = (
     Claim(
@@ -118,7 +118,7 @@ ENTRIES: tuple[Entry, ...] = (
             Eq(RANK_TAIL.expression, Product((ell - m - _i) / (ell - _i), (_i, 0, r - 1))),
         ),
         assumptions=(RANDOM_ORDER, "0 ≤ r ≤ l."),
-        code=("microchoice.bounds.ranks:exact_rank",),
+        code=("microchoice.core.ranks:exact_rank",),
         coq=("rank_law",),
     ),
     Claim(

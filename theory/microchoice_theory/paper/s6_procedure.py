@@ -148,10 +148,10 @@ _i = symbol("row", "i", integer=True, positive=True)
 _c_j = named("c_j", linear(a_at(j)))
 _at_j = {m: m_at(j), ell: ell_bar_at(j)}
 
-_TRACE = "microchoice.bounds.procedure:procedure"
-_PATH = "microchoice.models.perceptron.path:PerceptronPath"
-_LEDGER = "microchoice.bounds.ledger:Ledger"
-_GHOST = "microchoice.bounds.lift:GhostSampling"
+_TRACE = "microchoice.core.procedure:procedure"
+_PATH = "microchoice.kinds.perceptron.path:PerceptronPath"
+_LEDGER = "microchoice.core.ledger:Ledger"
+_GHOST = "microchoice.core.lift:GhostSampling"
 
 ENTRIES: tuple[Entry, ...] = (
     Claim(
@@ -179,7 +179,7 @@ ENTRIES: tuple[Entry, ...] = (
             "The code lets any PUB for sampling without replacement take the place of G_WOR.",
         ),
         uses=("g_wor", "pub_hypergeometric", "perceptron_ties"),
-        code=("microchoice.bounds.ranks:real_alternatives", f"{_GHOST}.rate_bound", _PATH),
+        code=("microchoice.core.ranks:real_alternatives", f"{_GHOST}.rate_bound", _PATH),
     ),
     Claim(
         id="step_precedence",
@@ -192,7 +192,7 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         assumptions=("r = 1, 2, …", "Each step has a fresh uniform variable."),
         uses=("step_weights", "step_alternatives", "geometric_law", "choice_weight"),
-        code=(_TRACE, "microchoice.bounds.ranks:charge_rank", f"{_LEDGER}.charge"),
+        code=(_TRACE, "microchoice.core.ranks:charge_rank", f"{_LEDGER}.charge"),
     ),
     Claim(
         id="step_update",
@@ -206,7 +206,7 @@ ENTRIES: tuple[Entry, ...] = (
             "With a bias or with scaling, X is the row after those fixed maps.",
         ),
         uses=("perceptron_mca",),
-        code=("microchoice.models.perceptron.path:WeightVector.update", _PATH),
+        code=("microchoice.kinds.perceptron.path:WeightVector.update", _PATH),
     ),
     Claim(
         id="step_stop",
@@ -220,9 +220,9 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("lemma_2",),
         code=(
-            "microchoice.bounds.procedure:procedure",
-            "microchoice.bounds.procedure:procedure",
-            "microchoice.bounds.paths:output",
+            "microchoice.core.procedure:procedure",
+            "microchoice.core.procedure:procedure",
+            "microchoice.core.paths:output",
         ),
     ),
     Claim(
@@ -240,6 +240,6 @@ ENTRIES: tuple[Entry, ...] = (
             "The paper's bound is on the true less the training error rate. The code reports the risk bound.",
         ),
         uses=("corollary_1", "step_initialization", "step_precedence", "step_stop"),
-        code=(f"{_GHOST}.lift", "microchoice.models.perceptron.training:certify_perceptron"),
+        code=(f"{_GHOST}.lift", "microchoice.kinds.perceptron.training:certify_perceptron"),
     ),
 )

@@ -77,9 +77,9 @@ _true_gap = named(r"\mathbf{R}_{\mathrm{IID}-\mathcal{S}}(c_L)", R_P(c_L) - R_S(
 _output_fails = _true_gap > G_WOR(c_L, delta_out) + 1 / n_test
 THEOREM_1 = P_IID(_output_fails) <= delta_o
 
-_TRACE = "microchoice.bounds.procedure:procedure"
-_LEDGER = "microchoice.bounds.ledger:Ledger"
-_SAMPLING = "microchoice.bounds.lift:GhostSampling"
+_TRACE = "microchoice.core.procedure:procedure"
+_LEDGER = "microchoice.core.ledger:Ledger"
+_SAMPLING = "microchoice.core.lift:GhostSampling"
 
 ANY_PUB = (
     "G_WOR(δ; c) may be any PUB without replacement that does not fall as δ falls and, for the given n and n′, "
@@ -135,7 +135,7 @@ ENTRIES = (
         ),
         assumptions=(ANY_PUB,),
         uses=("pub_monotone", "step_alternatives"),
-        code=("microchoice.bounds.ranks:real_alternatives",),
+        code=("microchoice.core.ranks:real_alternatives",),
     ),
     Claim(
         id="induction_ranks",
@@ -144,7 +144,7 @@ ENTRIES = (
         statement=Implies(size_bound(i) >= l_i, drawn_rank(i) >= true_rank(i)),
         assumptions=(COUPLED,),
         uses=("coupling",),
-        code=("microchoice.bounds.ranks:geometric_rank",),
+        code=("microchoice.core.ranks:geometric_rank",),
     ),
     Claim(
         id="induction_weights",
@@ -159,7 +159,7 @@ ENTRIES = (
             q_charged(i) <= q_true(c_i, c_next),
         ),
         uses=("choice_weight",),
-        code=("microchoice.bounds.ranks:charge_rank",),
+        code=("microchoice.core.ranks:charge_rank",),
     ),
     Claim(
         id="induction_level",
@@ -243,7 +243,7 @@ ENTRIES = (
             *("step_initialization", "step_alternatives", "step_precedence"),
             *("step_update", "step_stop", "step_output"),
         ),
-        code=(_TRACE, f"{_SAMPLING}.lift", "microchoice.models.perceptron.training:certify_perceptron"),
+        code=(_TRACE, f"{_SAMPLING}.lift", "microchoice.kinds.perceptron.training:certify_perceptron"),
         coq=("theorem_1", "paper_theorem"),
     ),
 )

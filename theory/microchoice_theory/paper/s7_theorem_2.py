@@ -49,10 +49,10 @@ _CAPPED = (
     "There are at most k̄ steps, and t_0 ≥ … ≥ t_k̄ > 0. If they do not fall, the least takes the place of t_k̄.",
 )
 _OUTPUT_ERRORS = "m is the count of the output's training errors."
-_TRACE = "microchoice.bounds.procedure:procedure"
-_CHARGE = "microchoice.bounds.ranks:charge_rank"
-_ALTERNATIVES = "microchoice.bounds.ranks:real_alternatives"
-_OUTPUT = "microchoice.bounds.lift:GhostSampling.risk_bound"
+_TRACE = "microchoice.core.procedure:procedure"
+_CHARGE = "microchoice.core.ranks:charge_rank"
+_ALTERNATIVES = "microchoice.core.ranks:real_alternatives"
+_OUTPUT = "microchoice.core.lift:GhostSampling.risk_bound"
 _G_WOR = "microchoice.pubs.paper:GatWithoutReplacement.gap"
 
 ENTRIES = (
@@ -73,7 +73,7 @@ ENTRIES = (
         statement=Implies(m >= 1, named(r"\bar{l}", _l_bar) / m <= _mean_rank),
         assumptions=(_BALANCED,),
         uses=("theorem_2_alternatives", "geometric_law"),
-        code=("microchoice.bounds.ranks:geometric_rank",),
+        code=("microchoice.core.ranks:geometric_rank",),
         coq=("theorem_2_mean_rank",),
     ),
     Claim(

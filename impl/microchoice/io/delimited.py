@@ -1,0 +1,212 @@
+"""CSV, TSV and their kin: the first lines show the layout, and pyarrow parses the whole."""
+
+import contextlib
+import csv
+import dataclasses
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+from numpy.typing import NDArray
+
+from microchoice.data.encoding import require_width
+from microchoice.errors import InputError
+from microchoice.io.grid import Grid, Row, sheet_from_grid, usual_length
+from microchoice.io.numerals import is_missing, is_number, number
+from microchoice.io.sheet import Hints, Sheet
+
+# Where two fit equally well, the earlier is the less likely to occur inside a cell.
+_SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+_SAMPLE_ROWS, _SAMPLE_CHARACTERS, _SAMPLE_CELLS = 200, 2**22, 200
+_NONE = "\x1f"  # Stands for the separator of a single column, and for one that is not ASCII.
+_QUOTED = rb'"[^"]*(?:""[^"]*)*"(?!")'
+_BLOCK = 2**22
+_Spans = list[tuple[int, int]]
+
+
+def first_lines(content: bytes) -> str:
+    return content[: content.find(b"\n", _SAMPLE_CHARACTERS) + 1 or None].decode()
+
+
+def read_delimited(content: bytes, encoding: str, hints: Hints) -> Sheet:
+    """``content`` is UTF-8, with newlines for line ends."""
+    limit, start = csv.field_size_limit(2**31 - 1), first_lines(content)
+    try:
+        if declared := re.match(r'"?sep=([^\n"])"?\n', start):  # A line that Excel writes and reads.
+            separator, content = declared[1], b"\n" + content[len(declared[0].encode()) :]
+        else:
+            separator = _separator(start, hints)
+        layout = (
+            "one column" if separator == _NONE else f"separated by {_SEPARATORS.get(separator, separator)}"
+        )
+        if not separator.isascii():
+            content, separator = content.replace(separator.encode(), _NONE.encode()), _NONE
+        content = _unpadded(content, separator)
+        spans, doubts = _cells_of_several_lines(content, separator)
+        grid = _grid(content, separator, spans)
+    finally:
+        csv.field_size_limit(limit)
+    sheet = sheet_from_grid(grid, hints, f"{encoding} text, {layout}")
+    return dataclasses.replace(sheet, separator=separator, notes=[*sheet.notes, *doubts])
+
+
+def _separator(start: str, hints: Hints) -> str:
+    lines = list(itertools.islice(filter(str.strip, io.StringIO(start)), _SAMPLE_ROWS))
+    if (expected := hints.expected) and len(expected.names) == 1:
+        cells = {line.strip() for line in lines}
+        known = {*expected.names, *expected.levels.get(expected.names[0], ())}
+        stored = expected.reading.decimal if expected.reading and not expected.levels else None
+        if cells & known or (
+            (hints.decimal or stored) == "," and all(is_number(c) or is_missing(c) for c in cells)
+        ):
+            return _NONE
+        if stored == "." and any("," in c for c in cells) and all(number(c, ".") is not None for c in cells):
+            raise InputError("a line such as 1,500 could be one number or two cells; add a header line")
+    levels = hints.levels
+    return max(_SEPARATORS, key=lambda candidate: _fit(lines, candidate, levels))
+
+
+def _fit(lines: list[str], separator: str, levels: set[str | None]) -> tuple[float, ...]:
+    """How well a separator splits these lines, by four tests in order of weight.
+
+    The later rows, which are no titles, agree on a width above 1; no cell looks like numbers left joined;
+    all the rows agree; and many cells are numbers or known levels.
+    """
+    rows: list[list[str]] = []
+    with contextlib.suppress(csv.Error):  # The sample may end inside quotes.
+        rows.extend(_rows(_unpadded("".join(lines).encode(), separator).decode(), separator))
+    late = rows[-max(len(rows) // 2, 2) :]
+    widths = Counter(len(cells) for cells in late if len(cells) > 1)
+    if not widths:
+        return (0.5 if separator == "," else 0.0,)  # A single column.
+    width, agreeing = widths.most_common(1)[0]
+    last = [cell for cells in late[-5:] for cell in cells[:_SAMPLE_CELLS]]
+    return (
+        agreeing / len(late),
+        not any(map(_joins_numbers, last)),
+        sum(len(cells) == width for cells in rows) / len(lines),
+        sum(cell in levels or is_number(cell) for cell in last) / len(last),
+    )
+
+
+def _joins_numbers(cell: str) -> bool:
+    return not is_number(cell) and any(map(is_number, re.split(r"[\t;|,]", cell, maxsplit=_SAMPLE_CELLS)))
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    """For the few lines that are looked at one by one."""
+    for cells in csv.reader(io.StringIO(text), delimiter=separator, strict=True):
+        yield [cell.strip() for cell in cells]
+
+
+def _unpadded(content: bytes, separator: str) -> bytes:
+    """Without the spaces that pyarrow would mistake: those in a run of separators, and those around quotes."""
+    if separator == " ":
+        content = re.sub(rb"(?m)^ +|(?<! ) +$", b"", content.replace(b"\t", b" "))
+        return re.sub(rb"((?<![^ \n])%s)|( ) +" % _QUOTED, rb"\1\2", content)
+    if b'"' in content and (b'" ' in content or b' "' in content):
+        return re.sub(rb"(?<![^%s\n]) *(%s) *" % (re.escape(separator).encode(), _QUOTED), rb"\1", content)
+    return content
+
+
+def _grid(content: bytes, separator: str, spans: _Spans) -> Grid:
+    lines, empty, longest = _row_lines(content, spans)
+    sample = itertools.islice(_first_rows(content, separator), 10 * _SAMPLE_ROWS)
+    length = usual_length([len(cells) for cells in sample])
+    require_width(length - 2)  # The label aside, and an empty cell after a last separator.
+    names = [str(place) for place in range(length)]
+    others: dict[int, Row] = {}
+
+    def set_aside(row: Any) -> str:
+        others[row.number - 1] = int(lines[row.number - 1]), next(_rows(row.text, separator))
+        return "skip"
+
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(content),
+        # On one thread, the rows that are set aside know their numbers.
+        pyarrow.csv.ReadOptions(
+            column_names=names,
+            use_threads=False,
+            block_size=min(max(_BLOCK, 2 * longest, 2**11 * length), 2**31 - 1),
+        ),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=b'"' in content, invalid_row_handler=set_aside
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    regular = np.delete(lines, list(others))
+    return Grid(table, regular, list(others.values()), empty)
+
+
+def _first_rows(content: bytes, separator: str) -> Iterator[list[str]]:
+    """The rows that hold something, for as long as the caller asks."""
+    for cells in csv.reader(map(bytes.decode, io.BytesIO(content)), delimiter=separator):
+        if any(map(str.strip, cells)):
+            yield cells
+
+
+def _row_lines(content: bytes, spans: _Spans) -> tuple[NDArray[np.intp], NDArray[np.intp], int]:
+    """The lines on which rows start, the empty lines between rows, and the size of the longest row."""
+    data = np.frombuffer(content, np.uint8)
+    ends = (np.flatnonzero(data[at : at + _BLOCK] == ord("\n")) + at for at in range(0, len(data), _BLOCK))
+    starts = np.concatenate([[-1], *ends]) + 1
+    starts = starts[starts < len(data)]
+    outside = np.ones(len(starts), dtype=bool)
+    for start, end in spans:
+        outside[np.searchsorted(starts, start, "right") : np.searchsorted(starts, end)] = False
+    empty = data[starts] == ord("\n")
+    longest = np.diff(starts[outside], append=len(data)).max(initial=0)
+    return np.flatnonzero(outside & ~empty) + 1, np.flatnonzero(outside & empty) + 1, int(longest)
+
+
+def _cells_of_several_lines(content: bytes, separator: str) -> tuple[_Spans, list[str]]:
+    """Their spans, and a note of any doubt. Stray quotes are refused, since pyarrow would let them swallow rows."""
+    if b'"' not in content:
+        return [], []
+    mark = separator.encode()
+    inner = rb"[^%s\n]" % re.escape(mark)
+    # The matcher keeps a record of each repeat, so it takes only so many at a time.
+    ordinary = re.compile(rb'(?:[^"]+|(?<=%s)"|"[^"\n]*(?:""[^"\n]*)*"(?!%s)){1,1000}' % (inner, inner))
+    quoted = re.compile(rb"%s(?!%s)" % (_QUOTED, inner))
+    end = 0
+    spans: _Spans = []
+    doubtful: list[int] = []
+    while (start := end) < len(content):
+        if skipped := ordinary.match(content, start):
+            end = skipped.end()
+            continue
+        if not (found := quoted.match(content, start)):
+            raise _stray_quote(content, doubtful[0] if 2 * len(doubtful) > len(spans) else start)
+        if _holds_rows(content, found, mark):
+            doubtful.append(start)
+        spans.append((start, end := found.end()))
+    if not doubtful:
+        return spans, []
+    if 2 * len(doubtful) >= len(spans):  # In a column of prose, a few look like rows by chance.
+        raise _stray_quote(content, doubtful[0])
+    return spans, [
+        f"Of {len(spans):,} quoted cells of several lines, {len(doubtful):,} could be rows between stray quotes, "
+        f"first on line {_line(content, doubtful[0])}. Each is read as one cell."
+    ]
+
+
+def _stray_quote(content: bytes, start: int) -> InputError:
+    return InputError(f"line {_line(content, start)} has a stray or unclosed quote")
+
+
+def _line(content: bytes, place: int) -> int:
+    return content.count(b"\n", 0, place) + 1
+
+
+def _holds_rows(content: bytes, cell: re.Match[bytes], separator: bytes) -> bool:
+    """Two stray quotes in one column would swallow the rows between them, and leave a row of the usual width."""
+    before = content[content.rfind(b"\n", 0, cell.start()) + 1 : cell.start()]
+    after = content[cell.end() : content.find(b"\n", cell.end()) + 1 or None]
+    around = re.sub(_QUOTED, b"", before + b"_" + after).count(separator)
+    return cell[0].count(separator) == cell[0].count(b"\n") * around
