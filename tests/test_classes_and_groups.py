@@ -9,8 +9,9 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.certificate.issuing import with_checksum
-from microchoice.core.classes import ClassCount, class_bounds
+from microchoice.certificate.checksum import with_checksum
+from microchoice.core.budget import slice_bounds
+from microchoice.core.guarantees import Count
 from tests.samples import two_clouds
 from tests.test_released import Threshold
 
@@ -37,7 +38,7 @@ def test_the_counts_of_the_classes_add_up(run):
 def test_they_are_those_of_the_classifier_that_predicts():
     cert = mc.certify_perceptron(X, y, scale=False, max_steps=5, seed=0)
     wrong = cert.predict(X) != y
-    assert cert.class_counts == tuple(ClassCount((y == c).sum(), wrong[y == c].sum()) for c in (0, 1))
+    assert cert.class_counts == tuple(Count((y == c).sum(), wrong[y == c].sum()) for c in (0, 1))
 
 
 @able
@@ -66,7 +67,7 @@ def test_verify_refuses_class_bounds_at_a_step_that_has_no_share_of_delta():
     cert = RUNS["untouched"](X, y, keep="last", step_weights=lambda j: int(j == 0), per_class=True, seed=0)
     assert cert.class_bounds == (1, 1)
     assert mc.verify(cert, X, y)
-    level, bounds = class_bounds(cert.untouched_class_counts, mc.get_pub("binomial"), 0.001)
+    level, bounds = slice_bounds(cert.untouched_class_counts, mc.get_pub("binomial"), 0.001)
     trace = (*cert.trace[:-1], replace(cert.trace[-1], log_inv_delta=0.001))
     forged = with_checksum(replace(cert, trace=trace, class_log_inv_delta=level, class_bounds=bounds))
     assert mc.verify(forged, X, y).mismatch.startswith(f"trace[{cert.step}].log_inv_delta")

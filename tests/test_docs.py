@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from microchoice.numerics.draws import Draws
+from microchoice.core.draws import Draws
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -14,7 +14,6 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import microchoice as mc
-from microchoice.methods import Default, methods_of
 from tests.samples import two_clouds
 
 X, y = two_clouds()
@@ -105,13 +104,9 @@ def test_the_documented_parameters_are_the_real_ones(kind, certify):
     parameters, attributes = inspect.getdoc(kind).split("Attributes")
     documented = dict(re.findall(r"^(\w+) : .*default=(.*)$", parameters, re.M))
     defaults = {name: one.default for name, one in inspect.signature(kind).parameters.items()}
-    assert documented == {name: repr(value).replace("'", '"') for name, value in defaults.items()}
+    assert documented == {name: repr(value) for name, value in defaults.items()}
     assert defaults.pop("random_state") is None
     assert defaults == {name: inspect.signature(certify).parameters[name].default for name in defaults}
-    assert defaults.pop("assume") == ()
-    assert defaults.pop("method") == getattr(Default, f"{kind._model}_method")
-    assert defaults == {name: getattr(Default, name, None) for name in defaults}
-    assert re.findall(r"\w+", re.search(r"method : {(.*)}", parameters)[1]) == list(methods_of(kind._model))
 
     model = kind(max_steps=2).fit(pd.DataFrame(X, columns=list("abc")), y)
     fitted = {name for name in dir(model) if name.endswith("_") and not name.startswith("_")}

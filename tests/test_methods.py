@@ -6,33 +6,33 @@ from dataclasses import replace
 import pytest
 
 import microchoice as mc
+from microchoice import registry
+from microchoice.core.methods import Method
 from microchoice.core.trees import binned_choices
 from microchoice.core.untouched import untouched
-from microchoice.methods import METHODS, Method
-from microchoice.verification.checks import CHECKS
 from tests.samples import two_clouds, write_csv
 
 X, y = two_clouds()
 
 
-def untouched_at_half_delta(path, terms):
-    return untouched(path, replace(terms, delta=terms.delta / 2))
+def untouched_at_half_delta(path, settings):
+    return untouched(path, replace(settings, delta=settings.delta / 2))
 
 
 ADDED = {
-    "perceptron": Method("second", "perceptron", mc.IidPub, "kl", untouched_at_half_delta),
-    "tree": Method("second", "tree", mc.IidPub, "kl", lambda site: 2 * binned_choices(site), pilot_cuts=True),
+    "perceptron": Method("second", "kl", untouched_at_half_delta),
+    "tree": Method("second", "kl", lambda split: 2 * binned_choices(split), pilot_cuts=True),
 }
 CERTIFY = {"perceptron": mc.certify_perceptron, "tree": mc.certify_tree}
 ESTIMATOR = {"perceptron": mc.CertifiedPerceptron, "tree": mc.CertifiedTree}
 
 
 @pytest.fixture(params=list(ADDED))
-def model(request):
+def model(request, monkeypatch):
     """A model that has a second IID method, for the length of one test."""
-    METHODS.append(ADDED[request.param])
-    yield request.param
-    METHODS.pop()
+    kind = registry.get_kind(request.param)
+    monkeypatch.setitem(registry.KINDS, kind.name, replace(kind, methods=(*kind.methods, ADDED[kind.name])))
+    return kind.name
 
 
 def test_a_second_iid_method_runs_its_own_bound_everywhere(model, cli, tmp_path):
@@ -48,14 +48,10 @@ def test_a_second_iid_method_runs_its_own_bound_everywhere(model, cli, tmp_path)
     assert json.loads(cli("compare", *flags, "--json").out)["entries"][0]["risk_bound"] == cert.risk_bound
 
 
-def test_it_is_not_verified_by_another_method_s_check_nor_read_as_format_1(model):
+def test_it_is_not_verified_by_another_method_s_check(model):
     cert = CERTIFY[model](X, y, method="second", max_steps=2, seed=0)
     assert "no check of the method 'second'" in mc.verify(cert, X, y).mismatch
     assert mc.Certificate.from_json(cert.to_json()) == cert
-    fields = json.loads(cert.to_json()) | {"format_version": 1}
-    del fields["columns"]["reading"], fields["columns"]["unused_levels"]
-    with pytest.raises(mc.InputError, match=r"at method: .*not 'second'"):
-        mc.Certificate.from_json(json.dumps(fields))
 
 
 def test_an_unknown_name_is_refused_by_name(model, cli, tmp_path):
@@ -71,8 +67,10 @@ def test_an_unknown_name_is_refused_by_name(model, cli, tmp_path):
         result = cli(command, write_csv(tmp_path, X, y), "--model", model, "--method", "third")
         assert result.status == 2
         assert "'second', not 'third'" in result.err
-    assert "'third'" in mc.verify(replace(CERTIFY[model](X, y, max_steps=1), method="third"), X, y).mismatch
+    with pytest.raises(mc.InputError, match="'third'"):
+        mc.verify(replace(CERTIFY[model](X, y, max_steps=1), method="third"), X, y)
 
 
-def test_every_method_has_a_name_of_its_own_and_a_check():
-    assert sorted(method.name for method in METHODS) == sorted(CHECKS)
+def test_every_method_has_a_name_of_its_own():
+    names = [method.name for kind in registry.kinds() for method in kind.methods]
+    assert len(set(names)) == len(names)

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.certificate.issuing import with_checksum
+from microchoice.certificate.checksum import with_checksum
 from microchoice.io.read import read_training
 from tests.samples import STORED
 

@@ -1,17 +1,25 @@
+from . import extending as extending
 from . import framework as framework
 from .any_classifier import CertifiedClassifier as CertifiedClassifier
+from .battery.checks import PubReport as PubReport
 from .battery.checks import check_pub as check_pub
+from .certificate.base import Certificate as Certificate
 from .comparison import compare as compare
+from .comparison.entries import Entry as Entry
+from .comparison.result import Comparison as Comparison
+from .core.guarantees import Guarantee as Guarantee
 from .doubts import DoubtError as DoubtError
 from .errors import DataWarning as DataWarning
 from .errors import InputError as InputError
 from .estimators import CertifiedPerceptron as CertifiedPerceptron
 from .estimators import CertifiedTree as CertifiedTree
-from .models import Certificate as Certificate
-from .models.fixed.predictions import certify_predictions as certify_predictions
-from .models.perceptron.training import certify_perceptron as certify_perceptron
-from .models.tree.training import certify_fitted_tree as certify_fitted_tree
-from .models.tree.training import certify_tree as certify_tree
+from .kinds.perceptron.certificate import PerceptronCertificate as PerceptronCertificate
+from .kinds.perceptron.training import certify_perceptron as certify_perceptron
+from .kinds.predictions.certificate import FixedCertificate as FixedCertificate
+from .kinds.predictions.counting import certify_predictions as certify_predictions
+from .kinds.tree.certificate import TreeCertificate as TreeCertificate
+from .kinds.tree.training import certify_fitted_tree as certify_fitted_tree
+from .kinds.tree.training import certify_tree as certify_tree
 from .pubs.base import IidPub as IidPub
 from .pubs.base import WithoutReplacementPub as WithoutReplacementPub
 from .pubs.formula import pub_from_formula as pub_from_formula
@@ -20,6 +28,8 @@ from .pubs.tail import pub_from_tail as pub_from_tail
 from .pubs.terms import bernoulli_kl as bernoulli_kl
 from .pubs.terms import binomial_tail as binomial_tail
 from .pubs.terms import hypergeometric_tail as hypergeometric_tail
+from .request import certify as certify
+from .verification.checks import Verification as Verification
 from .verification.checks import verify as verify
 
 __version__: str

@@ -1,6 +1,6 @@
 """A scikit-learn estimator that certifies any other, or the best of a few."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -13,10 +13,12 @@ from sklearn.utils.validation import check_is_fitted
 from microchoice.data.labels import label_array
 from microchoice.data.matrix import Floats
 from microchoice.errors import InputError
-from microchoice.estimators import CertifyingEstimator, seed_of
-from microchoice.kinds.fixed.candidates import certify_candidates
-from microchoice.methods import Default
+from microchoice.estimators import CertifyingEstimator
+from microchoice.kinds.candidates import KIND
+from microchoice.kinds.candidates.training import certify_candidates
+from microchoice.options import DELTA, FIT_FRACTION
 from microchoice.pubs.base import PubLike
+from microchoice.request import Request
 
 _INPUT_TAGS = (
     "one_d_array",
@@ -40,7 +42,7 @@ def _kept_has(method: str) -> Callable[["CertifiedClassifier"], bool]:
     return check
 
 
-class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator):  # type: ignore[misc]
+class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator, kind=KIND):  # type: ignore[misc]
     """Any classifier or pipeline, or the best of a list of them, with a bound on its true error rate.
 
     A seed splits the rows, without looking at them. Copies of the candidates are fitted on one part, and their
@@ -52,19 +54,8 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator):  # type: ign
     ----------
     estimator : classifier, or list of classifiers
         The candidates, which are left untouched. Each of k gets ``delta / k``. None may take a precomputed kernel.
-    delta : float, default=0.05
-        The probability with which the bounds may fail.
-    pub : str, PUB or sympy formula, default=None
-        The fixed-classifier bound, for IID rows. By default, the exact one.
-    fit_fraction : float, default=0.5
-        The share of the rows, or of the groups, to fit on. Their number is rounded down.
-    per_class : bool, default=False
-        Whether to bound each class's miss rate too, in ``certificate_.class_bounds``.
-    random_state : int, RandomState or None, default=None
-        The seed, or where to draw it. By default a fresh one, which the certificate records. It also seeds each
-        estimator among the candidates whose own ``random_state`` is None.
-    assume : str or list of str, default=()
-        The words, printed by a refusal, with which to go on all the same. The certificate carries them.
+        The seed goes to each estimator among them whose own ``random_state`` is None.
+    (options)
 
     Attributes
     ----------
@@ -100,15 +91,22 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator):  # type: ign
     def __init__(
         self,
         estimator: Any,
-        delta: float = Default.delta,
+        delta: float = DELTA.default,
         pub: PubLike | None = None,
-        fit_fraction: float = Default.fit_fraction,
-        per_class: bool = Default.per_class,
+        fit_fraction: float = FIT_FRACTION.default,
+        per_class: bool = False,
         random_state: Any = None,
-        assume: str | Sequence[str] = (),
+        **options: Any,
     ) -> None:
-        self.estimator, self.delta, self.pub, self.fit_fraction = estimator, delta, pub, fit_fraction
-        self.per_class, self.random_state, self.assume = per_class, random_state, assume
+        self.estimator = estimator
+        self._set_options(
+            delta=delta,
+            pub=pub,
+            fit_fraction=fit_fraction,
+            per_class=per_class,
+            random_state=random_state,
+            **options,
+        )
 
     def fit(self, X: Any, y: Any, groups: Any = None, **unsupported: Any) -> Self:
         """Fit the candidates on a part of the rows, count their errors on the rest, and keep the best.
@@ -142,18 +140,8 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator):  # type: ign
             raise InputError("CertifiedClassifier requires y to be passed, but the target y is None")
         if isinstance(y, np.ndarray) and not np.ma.is_masked(y):
             y = column_or_1d(y, warn=True)
-        certificate, self.estimator_ = certify_candidates(
-            self._candidates(),
-            X,
-            y,
-            delta=self.delta,
-            pub=self.pub,
-            fit_fraction=self.fit_fraction,
-            per_class=self.per_class,
-            groups=groups,
-            seed=seed_of(self.random_state),
-            assume=self.assume,
-        )
+        request = Request(KIND.name, estimators=self._candidates(), **self._keywords(groups))
+        certificate, self.estimator_ = certify_candidates(X, y, request)
         self._issue(certificate)
         classes = label_array(certificate.classes)
         learnt = np.asarray(getattr(self.estimator_, "classes_", classes))

@@ -13,8 +13,8 @@ from sklearn.utils import check_array, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from microchoice.certificate.issuing import with_checksum
-from microchoice.core.ledger import StepWeights
+from microchoice.certificate.base import Certificate
+from microchoice.certificate.checksum import with_checksum
 from microchoice.data.cells import as_frame, as_series
 from microchoice.data.dataset import as_features
 from microchoice.data.identifiers import index_ids
@@ -22,14 +22,19 @@ from microchoice.data.labels import encode_labels
 from microchoice.data.matrix import Floats
 from microchoice.doubts import Assumptions, DoubtError
 from microchoice.errors import InputError, listing
-from microchoice.kinds import Certificate, PerceptronCertificate, TreeCertificate
-from microchoice.kinds.by_name import certify_model
-from microchoice.kinds.fixed.outer_steps import outer_step_doubts
-from microchoice.kinds.fixed.routing import NO_WEIGHTS, check_outer_calls
-from microchoice.kinds.perceptron.certificate import scores
-from microchoice.methods import Default
-from microchoice.pubs.base import PubLike
+from microchoice.kinds import perceptron, tree
+from microchoice.kinds.candidates.outer_steps import outer_step_doubts
+from microchoice.kinds.candidates.routing import NO_WEIGHTS, check_outer_calls
+from microchoice.kinds.perceptron.certificate import PerceptronCertificate
+from microchoice.kinds.tree.certificate import TreeCertificate
+from microchoice.options import Option, show_in_signature, with_entries
+from microchoice.registry import Kind
+from microchoice.request import certify
 
+_RANDOM_STATE = Option(
+    "random_state", None, "The seed, or a RandomState to draw it. By default a fresh seed, which is recorded."
+)
+_NO_PARAMETERS = ("groups", "seed", "positive", "estimators")
 _Kind = TypeVar("_Kind", bound=Certificate)
 
 
@@ -45,6 +50,29 @@ class CertifyingEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     __metadata_request__score: ClassVar = {"sample_weight": True}
 
     assume: str | Sequence[str]
+    random_state: Any
+    _kind: ClassVar[Kind]
+    _options: ClassVar[list[Option]]
+
+    def __init_subclass__(cls, kind: Kind | None = None, **more: Any) -> None:
+        """The parameters are the options of the ``kind``. scikit-learn reads them off the signature."""
+        if kind:
+            own = (option for option in kind.every_option if option.name not in _NO_PARAMETERS)
+            cls._kind, cls._options = kind, [*own, _RANDOM_STATE]
+            show_in_signature(cls.__init__, cls._options)
+            cls.__doc__ = with_entries(cls.__doc__, cls._options)
+        super().__init_subclass__(**more)
+
+    def _set_options(self, **given: Any) -> None:
+        for option in self._options:
+            setattr(self, option.name, given.pop(option.name, option.default))
+        if given:
+            raise TypeError(f"{type(self).__name__} has no parameter {listing(given)}")
+
+    def _keywords(self, groups: Any) -> dict[str, Any]:
+        """Those of a run."""
+        options = {option.name: getattr(self, option.name) for option in self._options}
+        return {"seed": _seed_of(options.pop("random_state")), "groups": groups, **options}
 
     @functools.cached_property
     def certificate_(self) -> Any:
@@ -88,10 +116,9 @@ class CertifyingEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 class _Certified(CertifyingEstimator, Generic[_Kind]):
-    _model: str
     certificate_: _Kind
     classes_: NDArray[Any]
-    random_state: Any
+    _is_multi_class: ClassVar[bool]
 
     def fit(self, X: Any, y: Any, groups: Any = None, **unsupported: Any) -> Self:
         """Train on X of shape (rows, columns) and y of shape (rows,), and set ``certificate_``.
@@ -102,10 +129,9 @@ class _Certified(CertifyingEstimator, Generic[_Kind]):
         validate_data(self, X := self._checked(X, least_rows=2), y, skip_check_array=True)
         labels, classes, kind = _checked_labels(y)
         y = y if index_ids(y) else labels  # An array would lose the IDs in its index.
-        if self._model == "perceptron" and kind != "binary":
+        if kind != "binary" and not self._is_multi_class:
             raise InputError(f"Only binary classification is supported. The type of the target is {kind}.")
-        options = self.get_params(deep=False) | {"groups": groups}
-        certificate = certify_model(self._model, X, y, seed=seed_of(options.pop("random_state")), **options)
+        certificate = certify(X, y, model=self._kind.name, **self._keywords(groups))
         self._issue(certificate)
         self._predictor_ = cast(_Kind, vars(self).get("certificate_", certificate))
         self.classes_ = classes
@@ -119,7 +145,7 @@ class _Certified(CertifyingEstimator, Generic[_Kind]):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.allow_nan = tags.input_tags.string = True
-        tags.classifier_tags.multi_class = self._model == "tree"
+        tags.classifier_tags.multi_class = self._is_multi_class
         return tags
 
     def _new_rows(self, X: Any) -> Any:
@@ -139,7 +165,7 @@ class _Certified(CertifyingEstimator, Generic[_Kind]):
         )
 
 
-class CertifiedPerceptron(_Certified[PerceptronCertificate]):
+class CertifiedPerceptron(_Certified[PerceptronCertificate], kind=perceptron.KIND):
     """A perceptron for two classes, with a bound on its true error rate.
 
     After a pipeline step that learns from the rows it still predicts, but reading ``certificate_`` raises a
@@ -147,32 +173,7 @@ class CertifiedPerceptron(_Certified[PerceptronCertificate]):
 
     Parameters
     ----------
-    delta : float, default=0.05
-        The probability with which the bound may fail.
-    method : {"paper", "exact", "untouched"}, default="paper"
-        The procedure of §6.4, or one of its two tighter extensions.
-    pub : str, PUB or sympy formula, default=None
-        The fixed-classifier bound. By default, the method's own.
-    max_steps : int, default=1000
-        The most updates.
-    keep : {"best", "last"}, default="best"
-        Keep the iterate with the least bound, or the last.
-    n_test : int, default=None
-        n′, the size of the ghost sample, by default n. "untouched" has none.
-    bias : bool, default=True
-        Whether to fit an intercept.
-    scale : bool, default=True
-        Whether to standardise the columns on a small pilot of rows, which is left out of n.
-    restarts : int, default=1
-        Keep the best of this many runs, each of which gets ``delta / restarts``.
-    step_weights : callable, default=None
-        A function from j to t_j, by default 1/((j + 1)(j + 2)).
-    per_class : bool, default=False
-        Whether to bound each class's miss rate too, which only "untouched" can.
-    random_state : int, RandomState or None, default=None
-        The seed, or where to draw it. By default a fresh one, which the certificate records.
-    assume : str or list of str, default=()
-        The words, printed by a refusal, with which to go on all the same. The certificate carries them.
+    (options)
 
     Attributes
     ----------
@@ -190,29 +191,10 @@ class CertifiedPerceptron(_Certified[PerceptronCertificate]):
         Their names, if X had any.
     """
 
-    _model = "perceptron"
+    _is_multi_class = False
 
-    def __init__(
-        self,
-        *,
-        delta: float = Default.delta,
-        method: str = Default.perceptron_method,
-        pub: PubLike | None = None,
-        max_steps: int = Default.max_steps,
-        keep: str = Default.keep,
-        n_test: int | None = None,
-        bias: bool = Default.bias,
-        scale: bool = Default.scale,
-        restarts: int = Default.restarts,
-        step_weights: StepWeights | None = None,
-        per_class: bool = Default.per_class,
-        random_state: Any = None,
-        assume: str | Sequence[str] = (),
-    ) -> None:
-        self.delta, self.method, self.pub, self.max_steps, self.keep = delta, method, pub, max_steps, keep
-        self.n_test, self.bias, self.scale, self.restarts = n_test, bias, scale, restarts
-        self.step_weights, self.per_class, self.random_state = step_weights, per_class, random_state
-        self.assume = assume
+    def __init__(self, **options: Any) -> None:
+        self._set_options(**options)
 
     @property
     def coef_(self) -> Floats:
@@ -232,10 +214,10 @@ class CertifiedPerceptron(_Certified[PerceptronCertificate]):
     def decision_function(self, X: Any) -> Floats:
         """weights·x + intercept, of shape (rows,). It is positive where ``classes_[1]`` is predicted."""
         rows = self._new_rows(X)
-        return scores(self._predictor_, as_features(rows, self._predictor_.columns))
+        return self._predictor_.scores(as_features(rows, self._predictor_.columns))
 
 
-class CertifiedTree(_Certified[TreeCertificate]):
+class CertifiedTree(_Certified[TreeCertificate], kind=tree.KIND):
     """A decision tree, pruned by a bound on its true error rate.
 
     After a pipeline step that learns from the rows it still predicts, but reading ``certificate_`` raises a
@@ -243,22 +225,7 @@ class CertifiedTree(_Certified[TreeCertificate]):
 
     Parameters
     ----------
-    delta : float, default=0.05
-        The probability with which the bound may fail.
-    method : {"binned", "continuous"}, default="binned"
-        Split at thresholds fixed on a small pilot of rows, or at any.
-    pub : str, PUB or sympy formula, default=None
-        The fixed-classifier bound. By default, the method's own.
-    max_steps : int, default=1000
-        The most splits to grow before pruning.
-    n_test : int, default=None
-        n′, the size of the ghost sample of "continuous", by default 4n.
-    per_class : bool, default=False
-        Whether to bound each class's miss rate too, which only "binned" can.
-    random_state : int, RandomState or None, default=None
-        The seed, or where to draw it. By default a fresh one, which the certificate records.
-    assume : str or list of str, default=()
-        The words, printed by a refusal, with which to go on all the same. The certificate carries them.
+    (options)
 
     Attributes
     ----------
@@ -272,23 +239,10 @@ class CertifiedTree(_Certified[TreeCertificate]):
         Their names, if X had any.
     """
 
-    _model = "tree"
+    _is_multi_class = True
 
-    def __init__(
-        self,
-        *,
-        delta: float = Default.delta,
-        method: str = Default.tree_method,
-        pub: PubLike | None = None,
-        max_steps: int = Default.max_steps,
-        n_test: int | None = None,
-        per_class: bool = Default.per_class,
-        random_state: Any = None,
-        assume: str | Sequence[str] = (),
-    ) -> None:
-        self.delta, self.method, self.pub, self.max_steps = delta, method, pub, max_steps
-        self.n_test, self.per_class, self.random_state = n_test, per_class, random_state
-        self.assume = assume
+    def __init__(self, **options: Any) -> None:
+        self._set_options(**options)
 
 
 def _checked_labels(y: Any) -> tuple[NDArray[Any], NDArray[Any], str]:
@@ -306,7 +260,7 @@ def _checked_labels(y: Any) -> tuple[NDArray[Any], NDArray[Any], str]:
     return y, np.unique(y), type_of_target(y)
 
 
-def seed_of(random_state: Any) -> int | None:
+def _seed_of(random_state: Any) -> int | None:
     """The seed that a scikit-learn ``random_state`` stands for."""
     if random_state is None:
         return None

@@ -10,8 +10,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
+from microchoice.core.draws import Draws
+from microchoice.kinds.tree.certificate import CutCounts
 from microchoice.kinds.tree.nodes import Leaf, Split
-from microchoice.numerics.draws import Draws
 
 _FIXED = ("predictions", "candidates")
 METHODS = ("paper", "exact", "untouched", "binned", *_FIXED)
@@ -34,27 +35,22 @@ class Call:
     arguments: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class CutCounts:
-    """The columns that have cuts, and the cuts in each column that is split on."""
-
-    columns: int
-    cuts: dict[int, int]
-
-
 def ledger_of(certificate, cut_counts=None):
-    """A tree's `CutCounts` come from the pilot, and are not stored. By default they are the `least_cut_counts`."""
+    """A call for the error rate, and one for the other guarantees.
+
+    An older tree does not store its `CutCounts`. Unless they are given, they are then the `least_cut_counts`.
+    """
     c = certificate
     _require_handled(c)
     overall = _overall(c, cut_counts)
-    return (overall,) if c.class_bounds is None else (overall, Call("classes", _classes(c)))
+    return (overall, Call("classes", _slices(c))) if c.guarantees[1:] else (overall,)
 
 
 def _overall(c, cut_counts):
     if c.method in _FIXED:
         return Call("fixed", _fixed(c))
     if c.method == "binned":
-        return Call(c.method, _tree(c, cut_counts or least_cut_counts(c)))
+        return Call(c.method, _tree(c, cut_counts or c.cut_counts or least_cut_counts(c)))
     if c.step_weights is not None:
         raise Declined("it has step weights of its own")
     if c.step >= MOST_LINES:
@@ -67,7 +63,7 @@ def least_cut_counts(certificate):
     used = defaultdict(set)
     for split in _splits(certificate):
         used[split.column].add((split.threshold, split.missing_left))
-    return CutCounts(len(used), {column: len(cuts) for column, cuts in used.items()})
+    return CutCounts(len(used), tuple(len(used[split.column]) for split in _splits(certificate)))
 
 
 def accepted(coq, ledgers):
@@ -101,7 +97,12 @@ def _require_handled(c):
         raise Declined("its trace is that of another method")
     if c.train_errors != c.trace[c.step].errors:
         raise Declined("its train_errors are not those of the step kept")
-    if min((c.risk_bound, *(c.class_bounds or ()))) >= 1:
+    if len({(each.quantity, each.by) for each in c.guarantees[1:]}) > 1:
+        raise Declined("it bounds more than one rate beside the error rate, which the checker does not cover")
+    others = [each for each in c.guarantees if each.quantity == "miss"]
+    if [each.bound for each in others] != list(c.class_bounds or ()):
+        raise Declined("it does not have a guarantee and a bound for each class, or they differ")
+    if min(c.risk_bound, *(each.bound for each in c.guarantees)) >= 1:
         raise Declined("its bound is 1, which claims nothing")
 
 
@@ -137,7 +138,9 @@ def _tree(c, counts):
         raise Declined("its train_errors are not those of its leaves")
     if c.trace[c.step].splits != len(_splits(c)):
         raise Declined("the splits of the step kept are not those of its tree")
-    cuts = _list("nat", [_count(counts.cuts[split.column]) for split in _splits(c)])
+    if len(counts.cuts) != len(_splits(c)):
+        raise Declined("it does not have a count of cuts for each split")
+    cuts = _list("nat", map(_count, counts.cuts))
     kept = _line(c, c.step, c.train_errors)
     return _count(c.n), _overall_delta(c), _count(len(c.outcomes)), _count(counts.columns), cuts, kept
 
@@ -149,28 +152,25 @@ def _fixed(c):
     return _count(c.n), _overall_delta(c), _count(len(c.trace)), _line(c, c.step, c.train_errors)
 
 
-def _classes(c):
-    """The classes must share out the rows and the errors on which the overall bound rests."""
-    kept = c.trace[c.step]
-    if c.method == "untouched":
-        counts, totals = c.untouched_class_counts, (kept.untouched_rows, kept.untouched_errors)
-    elif c.n_test is None:
-        counts, totals = c.class_counts, (c.n, c.train_errors)
-    else:
-        raise Declined(f"it has class bounds, which no theorem gives for the method {c.method!r}")
-    if not len(counts or ()) == len(c.class_bounds) == len(c.classes):
-        raise Declined("it does not have a count and a bound for each class")
-    if (sum(count.rows for count in counts), sum(count.errors for count in counts)) != totals:
-        raise Declined("the counts of its classes do not add up to those of the step kept")
+def _slices(c):
+    """The slices must share out the rows and the errors on which the overall bound rests."""
+    kept, slices = c.trace[c.step], c.guarantees[1:]
+    if c.n_test is not None:
+        raise Declined(f"it has bounds for slices, which no theorem gives for the method {c.method!r}")
+    totals = (
+        (kept.untouched_rows, kept.untouched_errors) if c.method == "untouched" else (c.n, c.train_errors)
+    )
+    if (sum(each.rows for each in slices), sum(each.errors for each in slices)) != totals:
+        raise Declined("the counts of its slices do not add up to those of the step kept")
     lines = [
-        f"({_count(count.rows)}, {_written_line(count.errors, c.class_log_inv_delta, bound)})"
-        for count, bound in zip(counts, c.class_bounds, strict=True)
+        f"({_count(each.rows)}, {_written_line(each.errors, each.log_inv_delta, each.bound)})"
+        for each in slices
     ]
     return _count(c.n), _rational(kept.log_inv_delta or 0), _list("nat * Line", lines)
 
 
 def _overall_delta(c):
-    return _rational(c.delta) if c.class_bounds is None else f"(overall_share {_rational(c.delta)})"
+    return f"(overall_share {_rational(c.delta)})" if c.guarantees[1:] else _rational(c.delta)
 
 
 def _splits(c):
@@ -183,9 +183,9 @@ def _require_few_terms(terms):
 
 
 def _line(c, j, errors):
-    """The kept bound is stored twice, and the lesser is checked. The checker refuses an L of 0."""
+    """The kept bound is stored three times, and the least is checked. The checker refuses an L of 0."""
     step = c.trace[j]
-    bound = min(step.risk_bound, c.risk_bound) if j == c.step else step.risk_bound
+    bound = min(step.risk_bound, c.risk_bound, c.guarantees[0].bound) if j == c.step else step.risk_bound
     return _written_line(errors, step.log_inv_delta, bound)
 
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import microchoice as mc
+from microchoice.core.draws import Draws
+from microchoice.core.rows import draw_pilot
 from microchoice.data.dataset import as_dataset
-from microchoice.data.pilot import draw_pilot
 from microchoice.kinds.tree.bins import pilot_cuts
 from microchoice.kinds.tree.nodes import Leaf
-from microchoice.numerics.draws import Draws
 from proofs_checks.coq.ledgers import CutCounts, Declined, accepted, ledger_of
 from proofs_checks.support.data_sets import clouds
 from proofs_checks.support.fixed import of_candidates

@@ -7,8 +7,8 @@ from itertools import combinations, product
 
 import pytest
 
-from microchoice import InputError, get_pub
-from microchoice.core.paths import output, require_keep
+from microchoice import get_pub
+from microchoice.core.paths import output
 from microchoice.core.ranks import exact_rank
 from microchoice.core.untouched import UntouchedStep
 from microchoice_theory.extensions import exact
@@ -130,15 +130,12 @@ def test_an_untouched_trace_is_the_theorys(name, options):
 @checks("free_choice", ENUMERATED)
 def test_the_best_step_has_the_least_bound_then_the_fewest_errors_and_is_the_earliest():
     lines = [UntouchedStep(errors, 1.0, bound, 9, 0) for bound in (0.25, 0.5) for errors in (1, 2)]
-    assert (require_keep(BEST), require_keep(LAST)) == ("best", "last")
     for size in range(1, 5):
         for merits in product(range(4), repeat=size):
             trace = [lines[merit] for merit in merits]
             assert output(trace, BEST).step == merits.index(min(merits))
             assert output(trace, LAST).step == size - 1
             assert output(trace, BEST).kept == lines[min(merits)]
-    with pytest.raises(InputError, match="keep"):
-        require_keep("first")
 
 
 @checks("free_choice", ENUMERATED)

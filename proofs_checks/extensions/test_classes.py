@@ -9,14 +9,16 @@ import pytest
 from sympy import Or
 
 import microchoice as mc
-from microchoice.core.classes import ClassCount, class_bounds, overall_delta
+from microchoice.core.budget import slice_bounds
+from microchoice.core.draws import Draws
 from microchoice.core.fixed import fixed_choice
+from microchoice.core.guarantees import Count
 from microchoice.core.lift import direct_sampling
+from microchoice.core.rows import draw_pilot
 from microchoice.data.dataset import as_dataset
-from microchoice.data.pilot import draw_pilot
 from microchoice.kinds.tree.bins import pilot_cuts
 from microchoice.kinds.tree.nodes import Split
-from microchoice.numerics.draws import Draws
+from microchoice.request import Request
 from microchoice_theory.extensions.classes import (
     class_errors,
     class_errors_at,
@@ -49,6 +51,11 @@ BINOMIAL = mc.get_pub("binomial")
 X, SIDE = clouds(200, apart=2.5)
 Y = np.where(np.arange(200) % 50, SIDE, 7)
 """Two clouds, and a rare third class."""
+
+
+def overall_delta(delta):
+    """What a run that bounds the classes too leaves for the error rate."""
+    return Request("predictions", delta=delta, per_class=True, assume="low-confidence").budget.overall
 
 
 def assert_bounds_are_the_certificates(failure, world, certificate, counts):
@@ -149,7 +156,7 @@ def test_the_steps_left_out_are_those_at_which_every_class_has_the_bound_1(end):
     bounded = {
         step
         for step, line in enumerate(trace)
-        if class_bounds([ClassCount(line.untouched_rows, 0)], BINOMIAL, line.log_inv_delta)[1] != (1,)
+        if slice_bounds([Count(line.untouched_rows, 0)], BINOMIAL, line.log_inv_delta)[1] != (1,)
     }
     world = outcome(tuple(Visit((), three) for three in counts)) | {t_at: weights, s: 7, delta: 0.3}
     assert value(some(event(stated("classes_untouched")))[1], world) == bounded
@@ -165,7 +172,7 @@ def fails_in_the_code(line, counts, risk, rates):
 
 @cache
 def cached_bounds(counts, overall):
-    return class_bounds(counts, BINOMIAL, overall)[1]
+    return slice_bounds(counts, BINOMIAL, overall)[1]
 
 
 def assert_the_theorem_fails_as_the_code_does(name, world, ways):
@@ -209,13 +216,11 @@ def samples(listed):
         errors = {h: sum(missed[h, label] for label in known) for h in RISKS}
         meanings = {labels: set(known), class_rows: rows, class_errors: missed, errors_of: errors}
         outcomes.append((chance, meanings))
-        lines = fixed_choice(
-            list(errors.values()), direct_sampling(BINOMIAL, 7), overall_delta(0.9, True)
-        ).trace
+        lines = fixed_choice(list(errors.values()), direct_sampling(BINOMIAL, 7), overall_delta(0.9)).trace
         verdicts = [
             fails_in_the_code(
                 line,
-                {label: ClassCount(rows[label], missed[h, label]) for label in known},
+                {label: Count(rows[label], missed[h, label]) for label in known},
                 RISKS[h],
                 {label: RATES.get((h, label), 1) for label in known},
             )
@@ -263,13 +268,11 @@ def short_runs():
 
     def counts_of(visit):
         parts = {label: of_class(visit.untouched, label) for label in known}
-        return {label: ClassCount(len(rows), len(mistakes(visit.a, rows))) for label, rows in parts.items()}
+        return {label: Count(len(rows), len(mistakes(visit.a, rows))) for label, rows in parts.items()}
 
     @cache
     def traced(counts):
-        return untouched_trace(
-            counts, delta=overall_delta(0.9, True), pub=BINOMIAL, step_weights=on_two_steps
-        )
+        return untouched_trace(counts, delta=overall_delta(0.9), pub=BINOMIAL, step_weights=on_two_steps)
 
     outcomes, ways = [], Counter()
     for run, chance in iid_runs(POINTS, n=5, max_steps=2, with_rows=True).items():

@@ -12,8 +12,8 @@ from sympy import Not, symbols
 
 import microchoice as mc
 from microchoice.framework import weighted_bound
-from microchoice.pubs.asking import rate_bound
 from microchoice.pubs.confirmed import confirmed
+from microchoice.pubs.rate_bound import rate_bound
 from microchoice_theory.extensions.confirmed import K_bar, M, U, b, errors_of, last, rates, value_of
 from microchoice_theory.extensions.hypergeometric import largest_count
 from microchoice_theory.extensions.kl import p_bar

@@ -13,8 +13,8 @@ import scipy.sparse
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
+from microchoice.core.draws import Draws
 from microchoice.framework import FiniteAlgorithm, certify_finite
-from microchoice.numerics.draws import Draws
 from proofs_checks.support.marks import EXAMPLES, checks
 
 METHODS = ["paper", "exact", "untouched", "binned", "continuous"]

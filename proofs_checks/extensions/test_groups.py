@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from microchoice.core.rows import one_of_each_group
 from microchoice.data.groups import as_groups
 from microchoice_theory.extensions.groups import F, copies, drawn, fitting, group, row, size
 from microchoice_theory.notation import n
@@ -29,7 +30,9 @@ def places_drawn(sizes):
     cells = sorted((place, g) for g, rows in enumerate(sizes) for place in range(rows))
     groups, law = as_groups([-g for _, g in cells], len(cells)), Counter()
     for order in permutations(range(len(cells))):
-        rows = groups.drawn(SimpleNamespace(group_order=lambda _, order=order: np.array(order)))
+        rows = one_of_each_group(
+            groups.codes, SimpleNamespace(group_order=lambda _, order=order: np.array(order))
+        )
         assert [cells[at][1] for at in rows] == list(range(len(sizes)))
         law[tuple(cells[at][0] for at in rows)] += 1
     return {places: Fraction(ways, factorial(len(cells))) for places, ways in law.items()}

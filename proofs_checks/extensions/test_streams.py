@@ -5,7 +5,7 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from microchoice.numerics.draws import Draws
+from microchoice.core.draws import Draws
 from proofs_checks.support.marks import SIMULATED, checks
 
 SEEDS, WORDS, BITS = 250, 3, 63

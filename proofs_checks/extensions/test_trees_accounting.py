@@ -5,7 +5,7 @@ from dataclasses import FrozenInstanceError
 import pytest
 
 from microchoice.core.lift import DirectSampling, GhostSampling
-from microchoice.core.trees import Site, binned_choices, continuous_choices, tree_step
+from microchoice.core.trees import SplitOptions, binned_choices, continuous_choices, tree_step
 from microchoice.pubs.registry import BUILT_IN
 from microchoice_theory.extensions.trees import binned_level, continuous_level
 from microchoice_theory.paper.s5_lift import RISK_BOUND
@@ -27,7 +27,8 @@ every_problem = pytest.mark.parametrize(
 def test_a_continuous_line(splits, errors, columns, classes, n_test, delta):
     node_rows = [997 * (v % 11) + v % 2 for v in range(splits)]
     choices = [
-        continuous_choices(Site(columns=columns, rows_at_node=rows, n_test=n_test)) for rows in node_rows
+        continuous_choices(SplitOptions(columns=columns, rows_at_node=rows, n_test=n_test))
+        for rows in node_rows
     ]
     sampling = GhostSampling(BUILT_IN["gat-wor"], N, n_test)
     line = tree_step(errors, choices, classes=classes, sampling=sampling, delta=delta)
@@ -47,7 +48,7 @@ def test_a_continuous_line(splits, errors, columns, classes, n_test, delta):
 @every_problem
 def test_a_binned_line(splits, errors, columns, classes, n_test, delta):
     cuts = [3 + 5 * (v % 13) for v in range(splits)]
-    choices = [binned_choices(Site(columns=columns, cuts=count)) for count in cuts]
+    choices = [binned_choices(SplitOptions(columns=columns, cuts=count)) for count in cuts]
     sampling = DirectSampling(BUILT_IN["hoeffding"], N)
     line = tree_step(errors, choices, classes=classes, sampling=sampling, delta=delta)
 
@@ -63,7 +64,7 @@ def test_a_line_cannot_be_changed_and_its_sizes_must_be_named():
     with pytest.raises(FrozenInstanceError):
         tree_step(0, [], classes=2, sampling=sampling, delta=0.05).risk_bound = 0
     for function, arguments in [
-        (Site, (1, 2)),
+        (SplitOptions, (1, 2)),
         (tree_step, (0, [], 2, sampling, 0.05)),
     ]:
         with pytest.raises(TypeError, match="positional"):

@@ -14,9 +14,9 @@ import scipy.sparse
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
+from microchoice.core.draws import Draws
 from microchoice.kinds.tree import training as production
 from microchoice.kinds.tree.nodes import LEAF, Split
-from microchoice.numerics.draws import Draws
 from microchoice_theory.extensions.trees import binned_level, continuous_level
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.precision import real
@@ -198,14 +198,13 @@ def subtrees(nodes, labels, place=0):
 @pytest.mark.parametrize(("method", "pub"), [("binned", "hoeffding"), ("continuous", "gat-wor")])
 @pytest.mark.parametrize("seed", range(4))
 def test_in_these_cases_no_subtree_at_all_has_a_lower_bound(method, pub, seed, monkeypatch):
-    grown, prune = [], production._prune
+    grown, prune = [], production._TreeRows.pruned
 
-    def recording(tree, *others):
-        blank = np.zeros(len(tree), dtype=int)
-        grown.append(tree.nodes(tree.left != LEAF, blank, blank, blank))
-        return prune(tree, *others)
+    def recording(rows, tree):
+        grown.append(tree.nodes(tree.left != LEAF, np.zeros(len(tree), dtype=int)))
+        return prune(rows, tree)
 
-    monkeypatch.setattr(production, "_prune", recording)
+    monkeypatch.setattr(production._TreeRows, "pruned", recording)
     X, y = sample(seed, text=True)
     certificate = mc.certify_tree(X, y, delta=DELTA, method=method, pub=pub, max_steps=9, seed=seed)
     problem = Problem(certificate, X, y)

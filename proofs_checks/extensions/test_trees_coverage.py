@@ -12,7 +12,7 @@ from scipy.stats import binom
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.methods import methods_of
+from microchoice.registry import get_kind
 from proofs_checks.support.marks import SIMULATED, checks
 
 FALSE_ALARM = 1e-6
@@ -54,7 +54,7 @@ def test_the_bounds_cover_the_risk_of_trees_that_fit_noise(way):
 @every_way
 def test_unpaid_splits_do_not(way, monkeypatch):
     """The size, the shape and the labels are still paid for."""
-    for method in methods_of("tree").values():
-        monkeypatch.setitem(vars(method), "bound", lambda site: 1)
+    for method in get_kind("tree").methods:
+        monkeypatch.setitem(vars(method), "bound", lambda split: 1)
     counts = accumulate(failures([certificate(way, seed)]) for seed in range(TRIALS))
     assert any(count > MOST_FAILURES for count in counts)

@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 import sympy
 
-from microchoice.core.trees import Site, binned_choices, continuous_choices
+from microchoice.core.trees import SplitOptions, binned_choices, continuous_choices
 from microchoice.data.dataset import as_dataset
 from microchoice.kinds.tree.bins import pilot_cuts
 from microchoice.kinds.tree.nodes import EVERY_VALUE, Branches, Leaf, Split
@@ -92,7 +92,9 @@ def continuous_weights(world, n_test, choices=continuous_choices):
     """A split weighs most when every ghost point is at its node. That weight is the same for all training sets."""
 
     def splits_of(node):
-        q = Fraction(1, choices(Site(columns=2, rows_at_node=max(0, len(node) - n_test), n_test=n_test)))
+        q = Fraction(
+            1, choices(SplitOptions(columns=2, rows_at_node=max(0, len(node) - n_test), n_test=n_test))
+        )
         return [(left, q) for _, left in ways(world, node)]
 
     return weights_by_size(splits_of)
@@ -141,11 +143,14 @@ def test_the_charge_is_the_codes(columns, rows, ghosts, points):
     charged, needed = inequality(implication(stated("tree_ghosts"))[1])
     world = {trees.d: columns, trees.n_v: rows, n_ghost: ghosts, trees.N_v: points}
     assert (
-        value(charged, world) * continuous_choices(Site(columns=columns, rows_at_node=rows, n_test=ghosts))
+        value(charged, world)
+        * continuous_choices(SplitOptions(columns=columns, rows_at_node=rows, n_test=ghosts))
         == 1
     )
     assert (
-        value(needed, world) * continuous_choices(Site(columns=columns, rows_at_node=points, n_test=0)) == 1
+        value(needed, world)
+        * continuous_choices(SplitOptions(columns=columns, rows_at_node=points, n_test=0))
+        == 1
     )
 
 
@@ -174,7 +179,7 @@ def test_the_splits_of_a_node_are_those_of_the_code_and_no_more_than_it_pays_for
             trees.every_split: splits_by_hand(world),
             trees.sent_left: lambda left, rows: {left & rows},
         }
-        paid_for = continuous_choices(Site(columns=2, rows_at_node=len(node), n_test=0))
+        paid_for = continuous_choices(SplitOptions(columns=2, rows_at_node=len(node), n_test=0))
         assert value(found, meanings) == len({left for _, left in ways(world, node)})
         assert value(found, meanings) <= value(most, meanings) == paid_for
         assert value(most, meanings | {trees.d: 6}) == 3 * paid_for
@@ -235,7 +240,8 @@ def allowed_cuts(world, pilot):
 def test_the_binned_weights_of_each_size_sum_to_its_step_weight(world, pilot):
     columns, cuts = allowed_cuts(world, pilot)
     allowed = [
-        (left, Fraction(1, binned_choices(Site(columns=columns, cuts=count)))) for _, left, count in cuts
+        (left, Fraction(1, binned_choices(SplitOptions(columns=columns, cuts=count))))
+        for _, left, count in cuts
     ]
     totals = weights_by_size(lambda node: [(left & node, q) for left, q in allowed])
     assert totals == [step_weight(s) for s in range(MOST_SPLITS + 1)]
@@ -253,8 +259,8 @@ def listed(method):
 
     def choices(count):
         if method == "binned":
-            return binned_choices(Site(columns=columns, cuts=count))
-        return continuous_choices(Site(columns=columns, rows_at_node=count, n_test=0))
+            return binned_choices(SplitOptions(columns=columns, cuts=count))
+        return continuous_choices(SplitOptions(columns=columns, rows_at_node=count, n_test=0))
 
     sizes = [list(every_tree(frozenset(range(3)), options, splits=s, classes=2)) for s in range(3)]
     return columns, choices, sizes

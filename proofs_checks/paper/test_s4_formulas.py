@@ -11,7 +11,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from microchoice import InputError, WithoutReplacementPub
-from microchoice.core.ledger import checked_weights, telescoping
+from microchoice.core.step_weights import checked_weights, telescoping
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s4_pubs import G_IID, G_WOR, k, p
 from microchoice_theory.precision import NOISE, real

@@ -8,7 +8,7 @@ import pytest
 import sympy
 
 from microchoice import InputError
-from microchoice.core.ledger import telescoping
+from microchoice.core.step_weights import telescoping
 from microchoice.framework import (
     FiniteAlgorithm,
     best_path_measure,

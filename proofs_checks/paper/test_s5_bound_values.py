@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from microchoice import IidPub, InputError
+from microchoice.core.draws import Draws
 from microchoice.core.lift import DirectSampling
 from microchoice.framework import (
     ContinuousAlgorithm,
@@ -22,7 +23,6 @@ from microchoice.framework import (
     langford_blum,
     weighted_bound,
 )
-from microchoice.numerics.draws import Draws
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.paper.s6_precedence import geometric_quantile

@@ -15,8 +15,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from microchoice import certify_perceptron, get_pub
+from microchoice.core.draws import Draws
 from microchoice.core.ranks import geometric_rank
-from microchoice.numerics.draws import Draws
 from microchoice_theory.paper.s6_precedence import GEOMETRIC_MASS, GEOMETRIC_TAIL, geometric_quantile
 from microchoice_theory.precision import at_least
 from proofs_checks.support.accounting import precedence_trace

@@ -11,11 +11,12 @@ import pytest
 from sympy import Rational
 
 from microchoice import InputError, get_pub
-from microchoice.core.ledger import Ledger, checked_weights
+from microchoice.core.ledger import Ledger
 from microchoice.core.lift import GhostSampling, direct_sampling, ghost_sampling
-from microchoice.core.paths import output, require_keep
+from microchoice.core.paths import output
 from microchoice.core.procedure import PrecedenceStep
 from microchoice.core.ranks import geometric_rank
+from microchoice.core.step_weights import checked_weights
 from microchoice_theory.paper.s5_lift import RISK_BOUND
 from microchoice_theory.paper.s6_procedure import ALTERNATIVES_BOUND
 from proofs_checks.support.accounting import precedence_trace
@@ -49,8 +50,8 @@ def test_the_first_count_of_zero_is_the_last_to_be_bounded():
 def test_the_best_iterate_has_the_least_bound_then_the_fewest_errors_then_comes_first():
     for pairs in product(product([0.25, 1.0], [3, 7]), repeat=3):
         lines = [SimpleNamespace(risk_bound=bound, errors=errors) for bound, errors in pairs]
-        assert output(lines, require_keep("best")).step == pairs.index(min(pairs))
-        assert output(lines, require_keep("last")).step == 2
+        assert output(lines, "best").step == pairs.index(min(pairs))
+        assert output(lines, "last").step == 2
 
 
 @checks("step_stop", EXAMPLES)

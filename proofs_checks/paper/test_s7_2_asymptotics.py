@@ -15,7 +15,7 @@ from sympy import Limit, oo
 
 from microchoice import get_pub
 from microchoice.comparison.rivals import uniform_trace
-from microchoice.numerics.draws import Draws
+from microchoice.core.draws import Draws
 from microchoice_theory.notation import delta_o, m, n, t, t_next
 from microchoice_theory.paper import s7_theorem_2 as s7
 from microchoice_theory.paper.s5_lift import step_weight

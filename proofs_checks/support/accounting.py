@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 from microchoice import WithoutReplacementPub
-from microchoice.core.ledger import telescoping
-from microchoice.core.paths import RecordedPath, Terms
-from microchoice.methods import get_method
+from microchoice.core.paths import RecordedPath, RunSettings
+from microchoice.core.step_weights import telescoping
+from microchoice.registry import get_kind
 
 
 class HeldOpen(WithoutReplacementPub):
@@ -25,10 +25,10 @@ def _trace(
     method, path, *, delta, pub, n_test=None, uniforms=(), step_weights=telescoping, restarts=1, keep="last"
 ):
     share = Fraction(delta) / restarts
-    terms = Terms(
+    terms = RunSettings(
         delta=share, pub=pub, n_test=n_test, step_weights=step_weights, keep=keep, uniforms=iter(uniforms)
     )
-    return list(get_method("perceptron", method).bound(path, terms).trace)
+    return list(get_kind("perceptron").method(method).bound(path, terms).trace)
 
 
 def precedence_trace(errors, *, n, pub, exact=False, held_open=False, **terms):

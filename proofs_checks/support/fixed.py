@@ -2,10 +2,9 @@
 
 import numpy as np
 
-import microchoice as mc
 from microchoice.data.dataset import as_dataset
-from microchoice.kinds.fixed.counting import Predictions, fixed_certificate
-from microchoice.methods import get_method
+from microchoice.kinds.predictions.counting import Predictions, fixed_certificate
+from microchoice.request import Request
 
 
 def of_candidates(*, per_class, pub="binomial"):
@@ -15,12 +14,7 @@ def of_candidates(*, per_class, pub="binomial"):
     return fixed_certificate(
         data,
         [("candidate", Predictions(codes, ())) for codes in said],
-        method=get_method("fixed", "candidates"),
-        pub=mc.get_pub(pub),
-        delta=0.3,
-        per_class=per_class,
-        seed=0,
-        assumptions=(),
-        assumed=(),
-        warnings=(),
+        Request("candidates", pub=pub, delta=0.3, per_class=per_class, seed=0),
+        fit_fraction=0.01,
+        fitted_rows=1,
     )

@@ -15,10 +15,10 @@ import pyarrow.parquet as pq
 import scipy.sparse
 
 import microchoice as mc
+from microchoice.core.draws import Draws
 from microchoice.data.labels import label_array
 from microchoice.io.read import read_for_classifier, read_training
 from microchoice.io.sheet import Hints
-from microchoice.numerics.draws import Draws
 from microchoice_theory.extensions import premises
 from microchoice_theory.notation import S, m
 

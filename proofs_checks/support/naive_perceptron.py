@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import chain
 
-from microchoice.numerics.draws import Draws
+from microchoice.core.draws import Draws
 from microchoice_theory.extensions.exact import exact_procedure, exact_quantile
 from microchoice_theory.extensions.pilot import COUNTED_ROWS
 from microchoice_theory.paper.s4_measure import step_weight

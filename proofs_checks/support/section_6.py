@@ -10,11 +10,11 @@ import numpy as np
 import sympy
 
 import microchoice as mc
+from microchoice.core.draws import Draws
 from microchoice.core.ledger import Ledger
 from microchoice.core.ranks import charge_rank, geometric_rank
 from microchoice.data.dataset import as_dataset
 from microchoice.kinds.perceptron.path import PerceptronPath
-from microchoice.numerics.draws import Draws
 from microchoice_theory.notation import ell, m
 from microchoice_theory.paper.s6_perceptron import alternatives, precedence, training_alternatives
 from microchoice_theory.precision import MP, real

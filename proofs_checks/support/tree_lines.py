@@ -4,7 +4,7 @@ import math
 
 import microchoice as mc
 from microchoice.core.lift import DirectSampling, GhostSampling
-from microchoice.core.trees import Site, binned_choices, continuous_choices, tree_step
+from microchoice.core.trees import SplitOptions, binned_choices, continuous_choices, tree_step
 
 
 def weight_charged(choices, classes):
@@ -17,10 +17,11 @@ def tree_bound(method, counts, errors, *, pub, n, n_test, columns, classes, delt
     """B(T), given k_v or n_v at each split. Method binned has no use for ``n_test``."""
     if method == "binned":
         sampling = DirectSampling(mc.get_pub(pub), n)
-        choices = [binned_choices(Site(columns=columns, cuts=count)) for count in counts]
+        choices = [binned_choices(SplitOptions(columns=columns, cuts=count)) for count in counts]
     else:
         sampling = GhostSampling(mc.get_pub(pub), n, n_test)
         choices = [
-            continuous_choices(Site(columns=columns, rows_at_node=count, n_test=n_test)) for count in counts
+            continuous_choices(SplitOptions(columns=columns, rows_at_node=count, n_test=n_test))
+            for count in counts
         ]
     return tree_step(errors, choices, classes=classes, sampling=sampling, delta=delta).risk_bound

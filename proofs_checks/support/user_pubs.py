@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cache
 
 import microchoice as mc
-from microchoice.pubs.asking import rate_bound
+from microchoice.pubs.rate_bound import rate_bound
 
 
 def user_pub(exact, bound):

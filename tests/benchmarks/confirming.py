@@ -7,20 +7,19 @@ from unittest.mock import patch
 import microchoice as mc
 from microchoice.errors import no_data_warnings
 from microchoice.io.read import read_training
-from microchoice.kinds.by_name import certify_model
-from microchoice.methods import METHODS, TRAINED_MODELS
 from microchoice.pubs import registry
 from microchoice.pubs.concentration import BardenetMaillard, KullbackLeibler
+from microchoice.registry import kinds
 from tests.benchmarks.common import data_folder, print_table, times
 
-TRAINED = [method for method in METHODS if method.model in TRAINED_MODELS]
+TRAINED = {method: kind.name for kind in kinds() if kind.takes == "features" for method in kind.methods}
 OUTSIDE = {mc.IidPub: KullbackLeibler, mc.WithoutReplacementPub: BardenetMaillard}
 
 
 def added_time(method, data):
     """A run with the check, less one without it, as a share of a run with the exact PUB."""
-    run = partial(certify_model, method.model, data.table, data.labels, method=method.name, seed=0)
-    outside = type("Outside", (OUTSIDE[method.sampling],), {"name": "outside"})
+    run = partial(mc.certify, data.table, data.labels, model=TRAINED[method], method=method.name, seed=0)
+    outside = type("Outside", (OUTSIDE[method.pub_type],), {"name": "outside"})
 
     def unconfirmed():
         with patch.object(registry, "confirmed", lambda pub, kind: pub):

@@ -15,10 +15,10 @@ from microchoice.comparison.rivals import (
     uniform_trace,
     vapnik_bound,
 )
-from microchoice.core.ledger import telescoping
-from microchoice.core.paths import RecordedPath, Terms
-from microchoice.methods import get_method
-from microchoice.numerics.draws import Draws
+from microchoice.core.draws import Draws
+from microchoice.core.paths import RecordedPath, RunSettings
+from microchoice.core.step_weights import telescoping
+from microchoice.registry import get_kind
 from tests.benchmarks.common import print_table
 
 PICTURE = Path(__file__).parents[2] / "docs" / "crossover.png"
@@ -34,7 +34,7 @@ STYLES = {
 
 
 def paper_bound(errors, seed, *, n, n_test, delta, pub):
-    terms = Terms(
+    terms = RunSettings(
         delta=Fraction(delta),
         pub=pub,
         n_test=n_test,
@@ -42,7 +42,7 @@ def paper_bound(errors, seed, *, n, n_test, delta, pub):
         keep="last",
         uniforms=Draws(seed).uniforms(),
     )
-    return get_method("perceptron", "paper").bound(RecordedPath(n, errors), terms).kept.risk_bound
+    return get_kind("perceptron").method("paper").bound(RecordedPath(n, errors), terms).kept.risk_bound
 
 
 def bounds(n):

@@ -14,8 +14,8 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 import microchoice as mc
-from microchoice.kinds.fixed.candidates import split
-from microchoice.numerics.draws import Draws
+from microchoice.core.draws import Draws
+from microchoice.core.rows import split
 from tests.benchmarks.common import BINARY_SETS, data_folder, mean_ratio, print_table, time_ratio
 
 SEEDS = range(3)

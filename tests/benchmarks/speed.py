@@ -11,13 +11,13 @@ import numpy as np
 from sklearn.linear_model import Perceptron
 
 import microchoice as mc
+from microchoice.core.draws import Draws
 from microchoice.data.dataset import as_dataset
 from microchoice.kinds.perceptron.path import PerceptronPath
-from microchoice.methods import methods_of
-from microchoice.numerics.draws import Draws
+from microchoice.registry import get_kind
 from tests.benchmarks.common import print_table, time_ratio, times
 
-METHODS = list(methods_of("perceptron"))
+METHODS = [method.name for method in get_kind("perceptron").methods]
 COLUMNS = 50
 DISTANCES = (2.5, 3.1)
 

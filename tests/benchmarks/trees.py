@@ -6,7 +6,7 @@ import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.comparison.tree import compare_tree
+from microchoice import compare
 from tests.benchmarks.common import BINARY_SETS, data_folder, print_table, time_ratio, times
 
 SEEDS = range(3)
@@ -18,7 +18,7 @@ def main():
     for name in [*BINARY_SETS, "pendigits"]:
         frame = pd.read_csv(folder / f"{name}.csv.gz")
         X, y = frame.drop(columns="label").to_numpy(dtype=float), frame["label"].to_numpy()
-        runs = [compare_tree(X, y, seed=seed) for seed in SEEDS]
+        runs = [compare(X, y, model="tree", seed=seed) for seed in SEEDS]
         bounds.append([name, *(statistics.median(run[row].risk_bound for run in runs) for row in ROWS)])
         if name in ("adult", "skin"):
             speeds += [[name, str(leaves), certify_over_fit(X, y, leaves)] for leaves in (None, 100)]

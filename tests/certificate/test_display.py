@@ -12,7 +12,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.core.classes import ClassCount
+from microchoice.core.guarantees import Count
 from tests.samples import two_clouds
 
 X, y = two_clouds()
@@ -134,7 +134,7 @@ def test_the_class_table_says_what_an_error_is_and_what_a_bound_rests_on():
 
 
 @pytest.mark.parametrize(
-    "edit", [{"class_log_inv_delta": -1e300}, {"class_counts": (ClassCount(rows=1, errors=2),) * 2}]
+    "edit", [{"class_log_inv_delta": -1e300}, {"class_counts": (Count(rows=1, errors=2),) * 2}]
 )
 def test_classes_that_make_no_sense_are_not_described(edit):
     with pytest.raises(mc.InputError, match="malformed"):

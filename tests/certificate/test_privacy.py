@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import microchoice as mc
-from microchoice.certificate.issuing import with_checksum
+from microchoice.certificate.checksum import with_checksum
 
 rng = np.random.default_rng(0)
 ROWS = 600

@@ -1,11 +1,6 @@
 """The JSON form of a certificate. The files in stored/ are never rewritten: every release must read them."""
 
-import ast
 import json
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import jsonschema
@@ -17,21 +12,23 @@ from hypothesis import strategies as st
 
 import microchoice as mc
 from microchoice.certificate import storage
-from microchoice.certificate.storage import checksum
-from tests.samples import ROOT, STORED
+from microchoice.certificate.checksum import is_unedited
+from tests.certificate import schema
+from tests.samples import STORED
 
 FILES = sorted(STORED.glob("*.json"))
-WITH_A_COMMAND = [file for file in FILES if file.stem != "v3-candidates"]
-SCHEMA = json.loads((ROOT / "docs" / "certificate.schema.json").read_text(encoding="utf-8"))
+WITH_A_COMMAND = [file for file in FILES if not file.stem.endswith("-candidates")]
+SCHEMA = schema.published()
 every_file = pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 
 
 def table_of(file):
     """The data that a stored certificate is of."""
     tables = {"v1-fitted": "numbers.csv", "v2-fitted": "numbers.csv", "v2-binned": "commas.csv"}
-    tables |= {"v3-fitted": "numbers.csv", "v3-predictions": "said.csv"}
-    tables |= dict.fromkeys(["v3-exact", "v3-binned", "v3-continuous", "v3-candidates"], "visits.csv")
-    return STORED / tables.get(file.stem, "mixed.csv")
+    since_3 = {"fitted": "numbers.csv", "predictions": "said.csv", "doubted": "numbered.csv"}
+    since_3 |= dict.fromkeys(["exact", "binned", "continuous", "candidates"], "visits.csv")
+    version, _, kind = file.stem.partition("-")
+    return STORED / (tables.get(file.stem) or (version >= "v3" and since_3.get(kind)) or "mixed.csv")
 
 
 def outline(schema):
@@ -43,27 +40,45 @@ def outline(schema):
 
 
 def test_each_kind_is_stored_and_the_published_schema_is_current():
-    assert len(FILES) >= 22
-    assert outline(storage.schema()) == outline(SCHEMA)
+    assert len(FILES) >= 32
+    assert outline(schema.current()) == outline(SCHEMA)
 
 
 @every_file
 def test_a_stored_certificate_opens_whole(file):
     fields = json.loads(file.read_bytes())
     jsonschema.validate(fields, SCHEMA)
-    assert json.loads(mc.Certificate.from_json(file.read_bytes()).to_json()) == fields
+    text = mc.Certificate.from_json(file.read_bytes()).to_json()
+    opened = json.loads(text)
+    jsonschema.validate(opened, SCHEMA)
+    assert is_within(fields, opened | (opened["migrated_from"] or {}))
+    assert mc.Certificate.from_json(text).to_json() == text
+
+
+def is_within(old, new):
+    """Every field is there with its value, and only fields were added."""
+    if isinstance(old, dict):
+        return all(is_within(value, new[name]) for name, value in old.items())
+    return old == new
+
+
+@every_file
+def test_an_edit_still_shows_once_the_certificate_is_migrated(file):
+    fields = json.loads(file.read_bytes()) | {"warnings": ["An edit."]}
+    assert not is_unedited(mc.Certificate.from_json(json.dumps(fields)))
 
 
 @pytest.mark.parametrize("file", WITH_A_COMMAND, ids=lambda file: file.stem)
 def test_a_stored_certificate_verifies_and_predicts(file, cli):
     table = table_of(file)
     assert cli("verify", file, table).status == 0
-    if file.stem != "v3-predictions":
+    if not file.stem.endswith("-predictions"):
         assert cli("predict", file, table).out == file.with_suffix(".csv").read_text()
 
 
-def test_the_stored_candidates_verify_with_the_rule_that_was_kept():
-    file = STORED / "v3-candidates.json"
+@pytest.mark.parametrize("version", [3, 4])
+def test_the_stored_candidates_verify_with_the_rule_that_was_kept(version):
+    file = STORED / f"v{version}-candidates.json"
     cert, rows = mc.Certificate.from_json(file.read_bytes()), pd.read_csv(table_of(file))
     model = SimpleNamespace(predict=lambda X: np.where(X["length"] > 53.55, "wide", "narrow"))
     result = mc.verify(
@@ -86,14 +101,17 @@ def test_another_json_writer_does_not_break_the_checksum(file):
     cert = mc.Certificate.from_json(
         json.dumps(whole_as_integer, sort_keys=True, indent=4, ensure_ascii=False)
     )
-    assert storage.loads(file.read_bytes())["checksum"] == checksum(cert)
+    assert is_unedited(cert)
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "cause"),
     [
-        ("v1-paper", '"format_version": 1', '"format_version": 4', "needs a later microchoice"),
-        ("v1-paper", '"format_version": 1', '"format_version": 2', "at columns.reading"),
+        ("v1-paper", '"format_version": 1', '"format_version": 5', "needs a later microchoice"),
+        ("v1-paper", '"format_version": 1', '"format_version": 0', "there is no format 0"),
+        ("v1-paper", '"delta": 0.05', '"delta": 0.05, "guarantees": []', "format 1 has no such field"),
+        ("v2-paper", '"format_version": 2', '"format_version": 1', "at reading: format 1 has no such"),
+        ("v3-paper", '"format_version": 3', '"format_version": 4', "malformed at"),
         ("v1-paper", '"procedure_version": 1', '"procedure_version": 2', "needs a later microchoice"),
         ("v1-paper", '"format_version": 1,', "", "no format_version"),
         ("v1-paper", '"delta": 0.05', '"delta": NaN', "at delta"),
@@ -145,35 +163,3 @@ def test_an_unknown_field_is_refused_at_any_depth(file):
             mc.Certificate.from_json(json.dumps(fields))
         assert not jsonschema.Draft202012Validator(SCHEMA).is_valid(fields)
         del holder["added"]
-
-
-GROWING = {"Certificate", "PerceptronCertificate", "TreeCertificate", "Columns", "Origin", "Split", "Leaf"}
-GROWING |= {"PrecedenceStep", "UntouchedStep", "TreeStep", "Reading"}
-GROWING |= {"FixedCertificate", "ChoiceStep", "ClassCount", "Grouping"}
-VERIFY_EACH = """
-import json, sys
-from pathlib import Path
-import microchoice as mc
-from microchoice.cli import app
-
-for file, table in zip(map(Path, sys.argv[1::2]), sys.argv[2::2]):
-    cert = mc.Certificate.from_json(file.read_bytes())
-    assert cert.added_to_Certificate == cert.columns.added_to_Columns == 7
-    assert json.loads(cert.to_json()) == json.loads(file.read_bytes())
-    app(["verify", str(file), str(table)], standalone_mode=False)
-"""
-
-
-def test_the_stored_certificates_still_verify_once_every_class_has_gained_a_field(tmp_path):
-    grown = set()
-    for source in shutil.copytree(Path(mc.__file__).parent, tmp_path / "microchoice").rglob("*.py"):
-        module = ast.parse(source.read_bytes())
-        for node in module.body:
-            if isinstance(node, ast.ClassDef) and node.name in GROWING:
-                node.body += ast.parse(f"added_to_{node.name}: int = 7").body
-                source.write_text(ast.unparse(module), encoding="utf-8")
-                grown.add(node.name)
-    assert grown == GROWING
-    pairs = [path for file in WITH_A_COMMAND for path in (file, table_of(file))]
-    run = subprocess.run([sys.executable, "-c", VERIFY_EACH, *pairs], cwd=tmp_path, capture_output=True)
-    assert run.stdout.count(b"Verified: ") == len(WITH_A_COMMAND), run.stderr

@@ -98,7 +98,7 @@ def test_the_suffix_picks_the_format(compare, tmp_path, name, start):
 def test_the_bars_are_the_bounds():
     comparison = mc.compare(X, y, max_steps=20, seed=0)
     (axes,) = comparison.plot().axes
-    drawn = [*comparison.entries[:-1], comparison.ordinary]
+    drawn = [entry for entry in comparison.entries if entry.name != "margin"]
     assert [bar.get_width() for bar in axes.patches] == [e.risk_bound for e in drawn]
     assert axes.texts[-2].get_text() == comparison["margin"].reason
 

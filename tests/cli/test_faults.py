@@ -14,7 +14,7 @@ import pytest
 
 import microchoice as mc
 from microchoice import cli
-from microchoice.cli.options import Training
+from microchoice.cli.options import Source
 from microchoice.errors import InputError
 from tests.samples import two_clouds, write_csv
 
@@ -44,7 +44,7 @@ def reading_raises(monkeypatch, error):
     def fail(_):
         raise error
 
-    monkeypatch.setattr(Training, "read", fail)
+    monkeypatch.setattr(Source, "read", fail)
 
 
 def raised_by(call):

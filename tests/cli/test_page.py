@@ -18,7 +18,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
 from microchoice.certificate import picture
-from microchoice.certificate.issuing import with_checksum
+from microchoice.certificate.checksum import with_checksum
 from microchoice.kinds.tree.nodes import Leaf, Split
 from tests.samples import STORED, csv_text, two_clouds
 

@@ -11,7 +11,7 @@ from fractions import Fraction
 import pytest
 
 import microchoice as mc
-from microchoice.certificate.issuing import with_checksum
+from microchoice.certificate.checksum import with_checksum
 from tests.samples import STORED, leaves, two_clouds
 
 X, y = two_clouds()

@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 import microchoice as mc
+from microchoice.core.draws import Draws
+from microchoice.core.rows import one_of_each_group
 from microchoice.data.groups import as_groups
-from microchoice.numerics.draws import Draws
 from tests.samples import two_clouds
 
 pytestmark = pytest.mark.usefixtures("no_boosting")
@@ -27,7 +28,7 @@ def test_every_entry_is_on_the_rows_that_certify_draws(model, certify):
     for field in ("rows", "groups", "majority_errors"):
         assert getattr(comparison, field) == getattr(certificate, field)
 
-    drawn = as_groups(PATIENTS, 450).drawn(Draws(3))
+    drawn = one_of_each_group(as_groups(PATIENTS, 450).codes, Draws(3))
     alone = mc.compare(X[drawn], y[drawn], model=model, **OPTIONS)
     assert comparison.entries == alone.entries
     for words in ("on a random row of a new group", "the groups are", "150 groups in 450 rows, by 'patient'"):

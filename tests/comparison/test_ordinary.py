@@ -17,8 +17,8 @@ from threadpoolctl import threadpool_limits
 
 import microchoice as mc
 from microchoice.comparison.ordinary import affordable, ordinary_entry
+from microchoice.core.draws import Draws
 from microchoice.data.dataset import as_dataset
-from microchoice.numerics.draws import Draws
 from tests.samples import two_clouds
 
 X, y = two_clouds(rows=200)
@@ -58,8 +58,8 @@ def test_it_is_the_better_model_at_half_of_delta_on_the_same_task(model, positiv
     entry = comparison["ordinary"]
     assert entry.risk_bound == pytest.approx(beta.isf(0.1 / 2, m + 1, 100 - m))
     assert entry.detail == f"{m} wrong of 100 held out, by {BOTH[kept]}"
-    assert entry not in comparison.entries
-    assert json.loads(comparison.to_json())["ordinary"]["risk_bound"] == entry.risk_bound
+    assert entry == comparison.entries[-1]
+    assert json.loads(comparison.to_json())["entries"][-1]["risk_bound"] == entry.risk_bound
     shown = re.search(rf"ordinary model +(\S+)% +binomial +{entry.detail}", comparison.summary())[1]
     assert 0 <= float(shown) / 100 - entry.risk_bound < 0.001
 
@@ -67,7 +67,7 @@ def test_it_is_the_better_model_at_half_of_delta_on_the_same_task(model, positiv
 def test_with_groups_it_is_what_the_estimator_gives(references):
     groups = np.arange(200) % 50
     model = mc.CertifiedClassifier(references, random_state=2).fit(X, y, groups=groups)
-    entry = mc.compare(X, y, groups=groups, max_steps=3, seed=2).ordinary
+    entry = mc.compare(X, y, groups=groups, max_steps=3, seed=2)["ordinary"]
     assert entry.risk_bound == model.certificate_.risk_bound
     assert "of 25 held out" in entry.detail
 

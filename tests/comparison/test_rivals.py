@@ -13,13 +13,12 @@ from scipy.special import comb, logsumexp
 from scipy.stats import beta
 
 import microchoice as mc
-from microchoice.comparison.paths import count_path, unit_margin
-from microchoice.comparison.perceptron import compare_perceptron
 from microchoice.comparison.rivals import campi_garatti_bound, floyd_warmuth_bound, margin_bound, vapnik_bound
+from microchoice.core.draws import Draws
 from microchoice.data.dataset import as_dataset
 from microchoice.kinds.perceptron import path as path_module
+from microchoice.kinds.perceptron.comparison import count_path, unit_margin
 from microchoice.kinds.perceptron.path import PerceptronPath
-from microchoice.numerics.draws import Draws
 from tests.samples import two_clouds
 
 pytestmark = pytest.mark.usefixtures("no_boosting")
@@ -136,12 +135,12 @@ def test_the_margin_is_the_least_cosine_rounded_down(form, bias):
 
 
 def test_the_margin_entry_gives_a_reason_a_vacuous_bound_or_a_number():
-    overlapping = compare_perceptron(X, y, max_steps=STEPS, seed=0)["margin"]
+    overlapping = mc.compare(X, y, max_steps=STEPS, seed=0)["margin"]
     assert overlapping.risk_bound is None
     assert "needs 0 training errors" in overlapping.reason
-    assert compare_perceptron(*two_clouds(distance=12), seed=0)["margin"].risk_bound == 1
+    assert mc.compare(*two_clouds(distance=12), seed=0)["margin"].risk_bound == 1
     side = np.arange(500_000) % 2
-    wide = compare_perceptron(2.0 * side[:, None] - 1, side, bias=False, scale=False, seed=0)["margin"]
+    wide = mc.compare(2.0 * side[:, None] - 1, side, bias=False, scale=False, seed=0)["margin"]
     assert wide.risk_bound == pytest.approx(naive_margin(500_000, 1, 0.05))
 
 
@@ -158,7 +157,7 @@ def test_used_rows_are_counted_once_and_across_blocks(monkeypatch):
 
 @pytest.mark.parametrize("options", [{}, {"keep": "last"}, {"restarts": 3}, {"bias": False, "scale": False}])
 def test_our_entries_are_what_certify_gives(options):
-    comparison = compare_perceptron(X, y, max_steps=STEPS, n_test=500, seed=2, **options)
+    comparison = mc.compare(X, y, max_steps=STEPS, n_test=500, seed=2, **options)
     for method, n_test in [("paper", 500), ("exact", 500), ("untouched", None)]:
         c = mc.certify_perceptron(X, y, method=method, max_steps=STEPS, n_test=n_test, seed=2, **options)
         e = comparison[method]
@@ -187,7 +186,7 @@ def test_the_rivals_on_the_path_are_their_naive_versions(keep, restarts):
             )
         lines += path_lines if keep == "best" else path_lines[-1:]
     steps = STEPS if keep == "best" else 6
-    comparison = compare_perceptron(X, y, delta=0.1, max_steps=steps, keep=keep, restarts=restarts, seed=4)
+    comparison = mc.compare(X, y, delta=0.1, max_steps=steps, keep=keep, restarts=restarts, seed=4)
     for name in lines[0]:
         assert comparison[name].risk_bound == pytest.approx(min(line[name] for line in lines), rel=1e-7), name
         assert comparison[name].risk_bound < 1
@@ -201,13 +200,13 @@ def test_the_holdout_trains_on_four_fifths_and_tests_on_the_rest(keep):
     errors = list(path.errors())
     step = errors.index(min(errors)) if keep == "best" else STEPS
     test_errors = len(wrong_rows(path.iterate(step), X[held], y[held]))
-    entry = compare_perceptron(X, y, max_steps=STEPS, keep=keep, seed=3)["holdout"]
+    entry = mc.compare(X, y, max_steps=STEPS, keep=keep, seed=3)["holdout"]
     assert (entry.step, entry.train_errors, entry.n) == (step, errors[step], path.n)
     assert entry.risk_bound == pytest.approx(inverse_binomial(60, test_errors, 0.05))
 
 
 def test_a_holdout_of_no_rows_gives_a_reason():
-    entry = compare_perceptron([[0.0], [1.0], [2.0]], [0, 1, 0], max_steps=5, seed=0)["holdout"]
+    entry = mc.compare([[0.0], [1.0], [2.0]], [0, 1, 0], max_steps=5, seed=0)["holdout"]
     assert (entry.risk_bound, entry.reason) == (None, "needs at least 5 rows")
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from microchoice.core.draws import Draws
 from microchoice.data.dataset import as_dataset
 from microchoice.data.suspicions import data_doubts
-from microchoice.numerics.draws import Draws
 from tests.io.common import delimited, train
 
 ROWS = 200

@@ -150,7 +150,7 @@ CHANGES = [
     ),
     Change(
         "missing values filled from all rows",
-        "data/pilot.py",
+        "data/scaling.py",
         "scaling.centre[place] = mean, centre",
         "scaling.centre[place] = np.nanmean(pilot_columns(features, np.arange(features.shape[0]))[place]), centre",
         COUNTED,
@@ -181,14 +181,14 @@ CHANGES = [
     ),
     Change(
         "the ranks share the probes' stream",
-        "numerics/draws.py",
+        "core/draws.py",
         "_stream(_RANKS,",
         "_stream(_PROBES,",
         "streams",
     ),
     Change(
         "the probes share the pilot's stream",
-        "numerics/draws.py",
+        "core/draws.py",
         "_stream(_PROBES,",
         "_stream(_PILOT,",
         "streams",
@@ -225,7 +225,7 @@ CHANGES += [
     ),
 ]
 
-CANDIDATES, CLASSES = "kinds/fixed/candidates.py", "core/classes.py"
+CANDIDATES, CLASSES = "kinds/candidates/candidates.py", "core/classes.py"
 FIT = "        run.fit(candidate, fitting, labels, groups, absent)\n"
 CHANGES += [
     Change("the choice unpaid", "core/fixed.py", "Fraction(1, len(errors))", "Fraction(1)", "luckiest"),

@@ -8,13 +8,13 @@ import pytest
 
 import microchoice as mc
 from microchoice import framework
-from microchoice.methods import METHODS, TRAINED_MODELS
 from microchoice.pubs import registry
+from microchoice.registry import kinds
 from tests.framework.test_contracts import Threshold
 from tests.samples import csv_text, two_clouds
 
 X, y = two_clouds()
-TRAINED = [method for method in METHODS if method.model in TRAINED_MODELS]
+TRAINED = {method: kind.name for kind in kinds() if kind.takes == "features" for method in kind.methods}
 every_method = pytest.mark.parametrize("method", TRAINED, ids=lambda method: method.name)
 
 
@@ -46,13 +46,13 @@ def confirmed(pub):
 
 
 def certify(method, pub):
-    train = {"perceptron": mc.certify_perceptron, "tree": mc.certify_tree}[method.model]
+    train = {"perceptron": mc.certify_perceptron, "tree": mc.certify_tree}[TRAINED[method]]
     return train(X, y, method=method.name, pub=pub, max_steps=8, seed=0)
 
 
 @every_method
 def test_a_copy_of_the_exact_pub_passes_and_changes_nothing(method):
-    theirs = certify(method, scaled(method.sampling, 1))
+    theirs = certify(method, scaled(method.pub_type, 1))
     assert theirs.trace == certify(method, "hypergeometric" if method.has_ghost else "binomial").trace
     assert theirs.risk_bound < 1
     assert mc.verify(theirs, X, y).passed
@@ -60,12 +60,12 @@ def test_a_copy_of_the_exact_pub_passes_and_changes_nothing(method):
 
 @every_method
 def test_a_value_that_is_too_low_stops_every_kind_of_run(method):
-    low = scaled(method.sampling, 0.8)
-    estimator = {"perceptron": mc.CertifiedPerceptron, "tree": mc.CertifiedTree}[method.model]
+    low = scaled(method.pub_type, 0.8)
+    estimator = {"perceptron": mc.CertifiedPerceptron, "tree": mc.CertifiedTree}[TRAINED[method]]
     for run in [
         lambda: certify(method, low),
         lambda: estimator(method=method.name, pub=low).fit(X, y),
-        lambda: mc.compare(X, y, model=method.model, pub=low, max_steps=8),
+        lambda: mc.compare(X, y, model=TRAINED[method], pub=low, max_steps=8),
     ]:
         with pytest.raises(mc.InputError, match=r"^the PUB 'scaled' is too low.*second try"):
             run()
@@ -124,7 +124,7 @@ def test_a_built_in_whose_gap_is_replaced_is_built_in_no_longer():
 
 @every_method
 def test_verify_refuses_a_low_bound_even_if_its_own_pub_vouches_for_it(method, monkeypatch):
-    low = scaled(method.sampling, 0.8)
+    low = scaled(method.pub_type, 0.8)
     monkeypatch.setattr(registry, "confirmed", lambda pub, kind: pub)
     unconfirmed = certify(method, low)
     for given in None, low:
@@ -133,9 +133,9 @@ def test_verify_refuses_a_low_bound_even_if_its_own_pub_vouches_for_it(method, m
 
 @every_method
 def test_a_supplied_pub_can_refuse_a_bound_that_is_not_its_own(method):
-    issued = certify(method, scaled(method.sampling, 1.5))
-    assert mc.verify(issued, X, y, pub=scaled(method.sampling, 1.5)).passed
-    assert not mc.verify(issued, X, y, pub=scaled(method.sampling, 2)).passed
+    issued = certify(method, scaled(method.pub_type, 1.5))
+    assert mc.verify(issued, X, y, pub=scaled(method.pub_type, 1.5)).passed
+    assert not mc.verify(issued, X, y, pub=scaled(method.pub_type, 2)).passed
 
 
 def test_the_message_has_the_counterexample():

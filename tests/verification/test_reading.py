@@ -6,7 +6,7 @@ import re
 import pytest
 
 import microchoice as mc
-from microchoice.certificate.issuing import with_checksum
+from microchoice.certificate.checksum import with_checksum
 from tests.samples import ROOT, STORED
 
 MANUAL = (ROOT / "docs" / "certificate.md").read_text(encoding="utf-8")

@@ -14,7 +14,7 @@ import sympy
 from sklearn.tree import DecisionTreeClassifier
 
 import microchoice as mc
-from microchoice.certificate.issuing import with_checksum
+from microchoice.certificate.checksum import with_checksum
 from microchoice.core import lift, ranks
 from microchoice.data import dataset
 from microchoice.pubs import inverted

@@ -8,12 +8,12 @@ from typing import Any
 
 from microchoice.battery.level import worst_case
 from microchoice.battery.subject import LARGEST_L, Case, Refusal, Subject
-from microchoice.core.ledger import telescoping
-from microchoice.core.paths import RecordedPath, Terms
+from microchoice.core.paths import RecordedPath, RunSettings
+from microchoice.core.step_weights import telescoping
 from microchoice.core.untouched import untouched
 from microchoice.errors import InputError
-from microchoice.methods import methods_of
 from microchoice.pubs.base import IidPub, WithoutReplacementPub
+from microchoice.registry import get_kind
 from microchoice_theory.paper.s4_measure import step_weight
 from microchoice_theory.precision import MP, Real, at_least, real
 from microchoice_theory.worlds.coupling import covered_visits, draw_uniforms, path_weight, required_level
@@ -76,23 +76,25 @@ def _run_coupled(pub: Any, world: World, random: Random) -> None:
         return real(pub.gap(errors=errors, n=n, n_test=n_test, log_inv_delta=float(L)))
 
     covered = covered_visits(world, visits, delta=delta, gap=gap)
-    for name, method in methods_of("perceptron").items():
+    for method in get_kind("perceptron").methods:
         if not method.has_ghost:
             continue
         path = RecordedPath(n, [visit.errors for visit in visits])
-        trace = method.bound(path, _terms(_HeldOpen(pub), delta, n_test, uniforms)).trace
+        trace = method.bound(path, _settings(_HeldOpen(pub), delta, n_test, uniforms)).trace
         for j, (visit, step) in enumerate(zip(covered, trace, strict=False)):
             needed = required_level(path_weight(world, visit.ranks), delta=delta)
             if step.log_inv_delta is not None and not at_least(step.log_inv_delta, needed):
                 raise Refusal(
                     f"With n = {n}, n_test = {n_test}, delta = {delta} and true ranks {list(visit.ranks)},\n"
-                    f"step {j} of method {name} has log_inv_delta = {step.log_inv_delta:.6g}, "
+                    f"step {j} of method {method.name} has log_inv_delta = {step.log_inv_delta:.6g}, "
                     f"but needs {MP.nstr(needed, 6)}."
                 )
 
 
-def _terms(pub: Any, delta: float, n_test: int | None = None, uniforms: Iterable[Fraction] = ()) -> Terms:
-    return Terms(
+def _settings(
+    pub: Any, delta: float, n_test: int | None = None, uniforms: Iterable[Fraction] = ()
+) -> RunSettings:
+    return RunSettings(
         delta=Fraction(delta),
         pub=pub,
         n_test=n_test,
@@ -110,7 +112,9 @@ def _with_errors(m: int) -> RecordedPath:
 
 def _enumerate_untouched(pub: Any, delta: float) -> None:
     """Whatever its true risk, iterate j's bound fails with probability at most t_j·δ."""
-    traces = [untouched(_with_errors(m), _terms(pub, delta)).trace for m in range(max(_UNTOUCHED_ROWS) + 1)]
+    traces = [
+        untouched(_with_errors(m), _settings(pub, delta)).trace for m in range(max(_UNTOUCHED_ROWS) + 1)
+    ]
     for j, n in enumerate(_UNTOUCHED_ROWS):
         worst = worst_case([Fraction(traces[m][j].risk_bound) - Fraction(m, n) for m in range(n + 1)], None)
         share = step_weight(j) * Fraction(delta)

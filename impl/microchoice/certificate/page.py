@@ -4,12 +4,12 @@ import base64
 import os
 import re
 import shlex
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from microchoice.certificate import wording
-from microchoice.certificate.fields import Fields
+from microchoice.certificate.description import MOST_ROWS, Description
 from microchoice.pubs.registry import BUILT_IN
 from microchoice.render.text import (
     clipped,
@@ -21,46 +21,55 @@ from microchoice.render.text import (
     printable,
 )
 
-_MOST_BARS, _MOST_NAMES, _MOST_RULES = 12, 100, 500
+if TYPE_CHECKING:
+    from microchoice.certificate.base import Certificate
+
+_MOST_BARS, _MOST_NAMES, _MOST_LINES = 12, 100, 500
+_EVIDENCE = {
+    "features": ("X, y", "X", "rows"),
+    "predictions": ("y=y, predicted=predicted", "predicted", "predictions"),
+    "estimators": ("X, y, model=model", "X", "rows"),
+}
+"""For what a kind takes: the arguments of `verify`, the one beside the labels, and what that holds."""
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 _RIGHT_TO_LEFT = re.compile(f"({_LETTER}+(?: {_LETTER}+)*)")
 
 
-def page(c: Fields, file_name: str, *, steps: bool = False, needs_data: bool = True) -> str:
+def page(d: Description[Any], file_name: str, *, steps: bool = False, needs_data: bool = True) -> str:
     """One file, with no script and no link, about the certificate that is stored as ``file_name``."""
-    from microchoice.certificate import (
-        picture,
-    )  # It loads matplotlib, which a notebook's display does without.
+    from microchoice.certificate import picture  # It loads matplotlib, which a notebook does without.
 
-    trace, known = picture.small_trace(c), BUILT_IN.get(c.pub) if c.pub_built_in else None
+    c, trace = d.c, picture.small_trace(d)
+    known = BUILT_IN.get(c.pub) if c.pub_built_in else None
     return _TEMPLATES.get_template("page.html").render(
         c=c,
+        d=d,
+        rates=d.sliced_rates(),
         file_name=printable(file_name),
         command=_command(c, file_name, needs_data),
         python=_python(c, file_name),
+        evidence=_EVIDENCE[c.kind.takes],
         needs_data=needs_data,
-        chart=picture.chart(c, _MOST_BARS),
+        chart=picture.chart(d, _MOST_BARS),
         trace=trace and Markup(base64.b64encode(trace).decode()),
         pub_is=known and (known.__doc__ or "").partition("\n")[0],
-        weights=c._model_table(_MOST_NAMES),
-        model_lines=c._model_lines(),
-        workings=wording.workings(c, "utf-8") if steps else [],
+        workings=d.workings("utf-8") if steps else [],
         most_names=_MOST_NAMES,
-        most_rules=_MOST_RULES,
+        most_lines=_MOST_LINES,
     )
 
 
-def notebook_display(c: Fields) -> str:
-    """The summary, with the page's tables. It has no style sheet, which would restyle the notebook."""
-    return _TEMPLATES.get_template("notebook.html").render(c=c, fault=c._unusable())
+def notebook_display(d: Description[Any] | str) -> str:
+    """The summary, with the page's tables, or else a fault. It has no style sheet, which would restyle the notebook."""
+    return _TEMPLATES.get_template("notebook.html").render(d=d, most=MOST_ROWS)
 
 
-def _command(c: Fields, file_name: str, needs_data: bool) -> str | None:
+def _command(c: "Certificate", file_name: str, needs_data: bool) -> str | None:
     """Words in capitals stand for what the certificate does not record. A fitted estimator needs Python."""
-    if c.method == "candidates":
+    if c.kind.takes == "estimators":
         return None
     words = ["microchoice verify", _shell_word(file_name), *(["DATA"] if needs_data else [])]
-    if c.model == "fixed" and c.columns.origin is None:
+    if c.kind.takes == "predictions" and c.columns.origin is None:
         words.append("--label LABELS --predictions PREDICTIONS")
     if c.groups and c.groups.column is None:
         words.append("--group GROUPS")
@@ -75,12 +84,11 @@ def _shell_word(file_name: str) -> str:
     return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(name)) + "'"
 
 
-def _python(c: Fields, file_name: str) -> list[str]:
+def _python(c: "Certificate", file_name: str) -> list[str]:
     """The same check in Python, if the data came from there."""
     if c.columns.origin is not None:
         return []
-    arguments = ["certificate", "predicted" if c.method == "predictions" else "X", "y"]
-    arguments += ["model=model"] * (c.method == "candidates") + ["groups=groups"] * (c.groups is not None)
+    arguments = ["certificate", _EVIDENCE[c.kind.takes][0], *(["groups=groups"] if c.groups else [])]
     return [
         "from pathlib import Path",
         "import microchoice as mc",
@@ -112,7 +120,6 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.globals["wording"] = wording
 _TEMPLATES.filters |= {
     function.__name__: function
     for function in (clipped, clipped_apart, confidence, count_of, percent, percent_up, repr)

@@ -1,38 +1,21 @@
-"""A certificate's fields as JSON, in whichever format they were issued, and the schema of that JSON."""
+"""A certificate as JSON text."""
 
 import functools
 import json
-import operator
 from collections import Counter
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
-
-from microchoice.certificate import format_1, format_2, format_3, format_4
-from microchoice.certificate.records import picked
+from microchoice.certificate.migration import FORMAT_VERSION, migrated
 from microchoice.errors import InputError, listing
 from microchoice.limits import MAX_CERTIFICATE_BYTES
+from microchoice.registry import kind_of
 
-FORMAT_VERSION = 4
+if TYPE_CHECKING:  # Only reading needs it.
+    from pydantic import TypeAdapter, ValidationError
+
 PROCEDURE_VERSION = 1  # Changes with the draws, the pilot or the tie rule.
 
-_CODECS = {1: format_1, 2: format_2, 3: format_3, 4: format_4}
-_EXACTLY = ConfigDict(extra="forbid", allow_inf_nan=False)
 _NEWEST = {"format_version": FORMAT_VERSION, "procedure_version": PROCEDURE_VERSION}
-
-
-def fields_of(certificate: Any) -> dict[str, Any]:
-    """What the certificate's own format stores of it."""
-    fields: dict[str, Any] = picked(
-        certificate, _CODECS[certificate.format_version].MODELS[certificate.model]
-    )
-    return fields
-
-
-def checksum(certificate: Any) -> str:
-    """What its ``checksum`` must be, by the rule of its own format."""
-    digest: str = _CODECS[certificate.format_version].checksum(fields_of(certificate))
-    return digest
 
 
 def dumps(fields: dict[str, Any]) -> str:
@@ -48,8 +31,13 @@ def dumps(fields: dict[str, Any]) -> str:
     return result
 
 
-def loads(text: str | bytes) -> dict[str, Any]:
-    """The fields, if they are exactly those of the format that they name."""
+def loads(text: str | bytes) -> Any:
+    """The certificate, in today's format, if its fields are exactly those of the format that they name."""
+    fields = _parsed(text)
+    return _built(fields) if fields["format_version"] == FORMAT_VERSION else migrated(fields, _built)
+
+
+def _parsed(text: str | bytes) -> dict[str, Any]:
     if not isinstance(text, str | bytes):
         raise InputError(f"from_json takes JSON text, not a {type(text).__name__}; read the file first")
     _require_size(text)
@@ -69,38 +57,40 @@ def loads(text: str | bytes) -> dict[str, Any]:
             raise InputError(
                 f"the certificate has {name} {fields[name]}; reading it needs a later microchoice"
             )
-    version = fields["format_version"] if fields["format_version"] in list(_CODECS) else FORMAT_VERSION
-    text = json.dumps(fields)
-    del fields  # With millions of columns, it is most of the memory in use.
+    return fields
+
+
+def _built(fields: dict[str, Any]) -> Any:
+    from pydantic import ValidationError
+
     try:
-        checked: dict[str, Any] = _adapter(version).validate_json(text, strict=True)
+        kind = kind_of(fields.get("model"), fields.get("method"))
+    except InputError as error:
+        raise InputError(f"the certificate is malformed: {error}") from error
+    text = json.dumps(fields)
+    fields.clear()  # With millions of columns, it is most of the memory in use.
+    try:
+        return adapter(kind.part("certificate")).validate_json(text, strict=True)
     except ValidationError as error:
         raise InputError(f"the certificate is malformed at {_first_fault(error)}") from error
-    return checked
 
 
-def _first_fault(error: ValidationError) -> str:
+def _first_fault(error: "ValidationError") -> str:
     """Where an object may be of several kinds, each reports its faults. The kind with the fewest was meant."""
     faults = error.errors()
     counts = Counter(fault["loc"][:-1] for fault in faults)
     first = min(faults, key=lambda fault: counts[fault["loc"][:-1]])
-    place = ".".join(str(part) for part in first["loc"][1:]) or "its top level"
+    place = ".".join(str(part) for part in first["loc"]) or "its top level"
     found = f", not {listing([first['input']])}" if first["type"] == "literal_error" else ""
     return f"{place}: {first['msg']}{found}"
 
 
-def schema() -> dict[str, Any]:
-    """The JSON Schema that docs/certificate.schema.json publishes. It covers every format."""
-    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "microchoice certificate"}
-    kinds = (kind for codec in _CODECS.values() for kind in codec.MODELS.values())
-    return head | TypeAdapter(functools.reduce(operator.or_, kinds), config=_EXACTLY).json_schema()
-
-
 @functools.cache
-def _adapter(version: int) -> TypeAdapter[Any]:
-    models = functools.reduce(operator.or_, _CODECS[version].MODELS.values())
-    either: Any = Annotated[models, Field(discriminator="model")]
-    return TypeAdapter(either, config=_EXACTLY)
+def adapter(certificate: type) -> "TypeAdapter[Any]":
+    """What checks the types of a kind of certificate, and gives its JSON Schema."""
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(certificate)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -10,8 +10,11 @@ from typer.core import TyperCommand
 from microchoice import __version__
 from microchoice.cli import pubs, stored, training
 from microchoice.cli.faults import exit_status
+from microchoice.cli.gates import gate_flags
+from microchoice.cli.options import flags_of, with_flags
 from microchoice.cli.output import show
 from microchoice.errors import InputError, no_data_warnings
+from microchoice.registry import guarantee_kinds, kinds
 
 
 class _Command(TyperCommand):
@@ -41,19 +44,27 @@ class _Command(TyperCommand):
                 )
 
 
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
-)
-for _command in (
-    training.certify,
-    training.compare,
-    stored.show,
-    stored.verify,
-    stored.predict,
-    pubs.pubs,
-    pubs.check_pub,
-):
-    app.command(cls=_Command)(_command)
+def application() -> typer.Typer:
+    """The commands, with the flags of every kind that is registered."""
+    app = typer.Typer(
+        add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    app.callback()(_root)
+    for_files = [kind for kind in kinds() if kind.takes != "estimators"]
+    to_compare = flags_of(
+        [kind for kind in for_files if kind.compare], but=[each.option for each in guarantee_kinds()]
+    )
+    for command in (
+        with_flags(training.certify, [*flags_of(for_files), *gate_flags()]),
+        with_flags(training.compare, to_compare),
+        stored.show,
+        stored.verify,
+        stored.predict,
+        pubs.pubs,
+        pubs.check_pub,
+    ):
+        app.command(cls=_Command)(command)
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -62,7 +73,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
@@ -77,5 +87,5 @@ def _root(
 def main() -> None:
     """Run the command that the arguments name."""
     with no_data_warnings():  # Each command prints its own.
-        status = exit_status(lambda: app(prog_name="microchoice"))
+        status = exit_status(lambda: application()(prog_name="microchoice"))
     sys.exit(status)

@@ -14,11 +14,12 @@ from microchoice.errors import InputError, MismatchError, listing
 from microchoice.render.text import printable
 
 if TYPE_CHECKING:
+    from microchoice.certificate.base import Certificate
+    from microchoice.certificate.description import Description
     from microchoice.io.predictions import Predicted
     from microchoice.io.read import Loaded
     from microchoice.io.selection import Roles
     from microchoice.io.sheet import Hints
-    from microchoice.kinds import Certificate
 
 _OTHER_KINDS = (".pdf", ".png", ".svg", ".docx", ".json")
 CertificateFile = Annotated[str, typer.Argument(metavar="CERT.json", help="What certify --out wrote.")]
@@ -51,7 +52,7 @@ def show(
     ] = None,
 ) -> None:
     """Describe a stored certificate. Only verify checks it against the data."""
-    from microchoice.certificate.wording import workings
+    from microchoice.certificate.base import described
     from microchoice.render.steps import steps_json
     from microchoice.render.writing import require_writable
 
@@ -62,27 +63,28 @@ def show(
                 f"--html writes HTML, so name the file .html, not {html}; a browser can print it as PDF"
             )
     stored = _load_unedited(certificate)
-    if fault := stored._unusable():
+    if fault := stored.range_fault():
         raise InputError(f"{certificate}: the certificate is malformed: {fault}")
+    description = described(stored)
     if html is not None:
-        _write_page(stored, certificate, html, steps=steps)
+        _write_page(description, certificate, html, steps=steps)
     if json:
-        output.show(steps_json(stored._steps()) if steps else stored.to_json().splitlines())
+        output.show(steps_json(description.steps()) if steps else stored.to_json().splitlines())
     elif html is None:
         output.show(
-            [*stored._description(), *(["", *workings(stored, sys.stdout.encoding)] if steps else [])]
+            [*description.summary(), *(["", *description.workings(sys.stdout.encoding)] if steps else [])]
         )
     warn(*(f"warning: {warning}" for warning in stored.warnings))
 
 
-def _write_page(certificate: "Certificate", source: str, file: str, *, steps: bool) -> None:
+def _write_page(description: "Description[Any]", source: str, file: str, *, steps: bool) -> None:
     """The page names the certificate's file, but not its folder. A stream has no name to give."""
     from microchoice.certificate.page import page
     from microchoice.render.writing import write_atomically
 
     name = Path(source).name if source != "-" and Path(source).is_file() else "CERT.json"
-    built_in = not certificate.groups and _is_of_the_built_in_data(certificate)
-    write_atomically(file, page(certificate, name, steps=steps, needs_data=not built_in).encode())
+    built_in = not description.c.groups and _is_of_the_built_in_data(description.c)
+    write_atomically(file, page(description, name, steps=steps, needs_data=not built_in).encode())
     warn(f"Wrote {file}.")
 
 
@@ -110,12 +112,12 @@ def verify(
     _require_columns(stored, flags)
     _require_data(stored, data, f"the data that was certified: microchoice verify {certificate} DATA")
     try:
-        loaded, X = _read_certified(stored, data, flags, Hints(header, decimal, encoding=encoding))
+        loaded = _read_certified(stored, data, flags, Hints(header, decimal, encoding=encoding))
     except MismatchError as error:
         output.show(_verdict(stored, mismatch=f"data: {error}"))
         raise typer.Exit(1) from error
     with working():
-        result = check(stored, X, loaded.labels, pub=pub, groups=loaded.groups)
+        result = check(stored, loaded.table, loaded.labels, pub=pub, groups=loaded.groups)
     verdict = _verdict(stored, result.mismatch, result.cannot_know, result.doubts, ran_pub=pub is not None)
     if not result and label is None and stored.columns.origin is None:
         verdict.append(
@@ -134,10 +136,11 @@ def predict(
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Apply a certified perceptron or tree to new rows.
+    """Apply the classifier in a certificate to new rows.
 
     It prints CSV with one prediction a row.
     """
+    from microchoice.certificate.base import HOLDS_NO_MODEL
     from microchoice.cli.predictions import prediction_lines
     from microchoice.data.levels import unseen_levels
     from microchoice.io.read import read_for_classifier
@@ -147,10 +150,8 @@ def predict(
     if out:
         require_writable(out, inputs=(certificate, data))
     stored = _load_unedited(certificate)
-    if stored.model == "fixed":
-        raise InputError(
-            f"{certificate}: this certificate holds no model, so it cannot predict; use the model that was certified"
-        )
+    if stored.kind.takes != "features":
+        raise InputError(f"{certificate}: {HOLDS_NO_MODEL}")
     _require_data(stored, data, f"the rows to predict: microchoice predict {certificate} DATA")
     loaded = read_for_classifier(data, Hints(header, decimal, stored.columns, encoding=encoding))
     lines = prediction_lines(stored.predict(loaded.table).tolist())
@@ -164,16 +165,17 @@ def predict(
 
 def _require_columns(certificate: "Certificate", flags: "Roles") -> None:
     """What a certificate from Python does not say of a file, the flags must."""
-    if certificate.method == "candidates":
+    takes = certificate.kind.takes
+    if takes == "estimators":
         raise InputError(
             "this certificate is of a CertifiedClassifier, and holds no model; verify it in Python, with the "
             "fitted one: microchoice.verify(certificate, X, y, model=fitted)"
         )
-    if certificate.model != "fixed" and flags.predictions is not None:
+    if takes == "features" and flags.predictions is not None:
         raise InputError(
             f"this certificate holds its {certificate.model}, so there is no use for --predictions"
         )
-    if certificate.model == "fixed" and flags.predictions is None and not certificate.columns.origin:
+    if takes == "predictions" and flags.predictions is None and not certificate.columns.origin:
         raise InputError(
             "this certificate does not say which column holds the predictions; name it with --predictions"
         )
@@ -183,24 +185,21 @@ def _require_columns(certificate: "Certificate", flags: "Roles") -> None:
 
 def _read_certified(
     certificate: "Certificate", data: str | None, flags: "Roles", hints: "Hints"
-) -> tuple["Loaded | Predicted", Any]:
-    """The data, and the part of it that `verify` takes as X."""
+) -> "Loaded | Predicted":
     from microchoice.io.predictions import read_certified_predictions
     from microchoice.io.read import read_for_classifier
-    from microchoice.kinds.fixed.predictions import predicted_rows
 
     columns, classes = certificate.columns, certificate.classes
     group = certificate.groups.column if certificate.groups else None
     hints = replace(hints, certified_rows=certificate.rows)
-    if certificate.model == "fixed":
-        predicted = read_certified_predictions(data, flags, hints, columns, classes, group)
-        return predicted, replace(predicted_rows(predicted.labels, predicted.predicted)[0], ids=predicted.ids)
+    if certificate.kind.takes == "predictions":
+        return read_certified_predictions(data, flags, hints, columns, classes, group)
     loaded = read_for_classifier(
         data, replace(hints, expected=columns), classes=classes, flags=flags, group=group
     )
     if new := [name for name in loaded.unused if columns.origin and name not in columns.origin.dropped]:
         raise MismatchError(f"the certified data had no column {listing(new)}")
-    return loaded, loaded.table
+    return loaded
 
 
 def _require_data(certificate: "Certificate", data: str | None, wanted: str) -> None:
@@ -213,7 +212,7 @@ def _is_of_the_built_in_data(certificate: "Certificate") -> bool:
     from microchoice.io.read import read_for_classifier
     from microchoice.io.sheet import Hints
 
-    if certificate.model == "fixed":
+    if certificate.kind.takes != "features":
         return False
     try:
         loaded = read_for_classifier(None, Hints(expected=certificate.columns), classes=certificate.classes)
@@ -231,6 +230,8 @@ def _verdict(
     *,
     ran_pub: bool = False,
 ) -> list[str]:
+    from microchoice.certificate.base import described
+
     outside = "" if certificate.pub_built_in else " (not built in)"
     issued = printable(
         f"The certificate names method {certificate.method}, with the PUB {certificate.pub}{outside}."
@@ -240,7 +241,7 @@ def _verdict(
     code = ", and to the code that --pub names." if ran_pub else ". None of its code was run."
     return [
         "Verified: this is the certified data, the errors recount, and the theory bears out the bound.",
-        certificate._guarantee(),
+        described(certificate).sentence(),
         *(printable(f"But the bound may be void. {doubt}") for doubt in doubts),
         issued,
         *([] if certificate.pub_built_in else [f"That PUB's values were held to the exact tail{code}"]),
@@ -251,17 +252,17 @@ def _verdict(
 
 
 def _load_unedited(file: str) -> "Certificate":
-    from microchoice.certificate.storage import checksum
+    from microchoice.certificate.checksum import is_unedited
 
     stored = _load(file)
-    if stored.checksum != checksum(stored):
+    if not is_unedited(stored):
         raise InputError(f"{file}: its checksum shows an edit, so this is not what was certified")
     return stored
 
 
 def _load(file: str) -> "Certificate":
+    from microchoice.certificate.base import Certificate
     from microchoice.io.content import read_content
-    from microchoice.kinds import Certificate
     from microchoice.limits import MAX_CERTIFICATE_BYTES
 
     try:

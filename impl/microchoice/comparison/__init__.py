@@ -1,39 +1,30 @@
 """Our bounds beside holdouts, an ordinary model and the rivals. No certificate depends on any of this."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from microchoice.comparison.perceptron import compare_perceptron
+from microchoice.comparison.entries import Contest, Entries
+from microchoice.comparison.ordinary import ordinary_entry
 from microchoice.comparison.result import Comparison
-from microchoice.comparison.tree import compare_tree
-from microchoice.core.ledger import StepWeights
-from microchoice.data.labels import Label
-from microchoice.errors import InputError, require_flag
-from microchoice.kinds.by_name import model_options
-from microchoice.methods import Default
+from microchoice.core.draws import resolve_seed
+from microchoice.data.dataset import as_dataset
+from microchoice.errors import InputError, listing
+from microchoice.options import N_TEST, checked
 from microchoice.pubs.base import PubLike
+from microchoice.pubs.registry import get_pub
+from microchoice.registry import DEFAULT_KIND, get_kind, guarantee_kinds, kinds
+from microchoice.request import Request, label_warnings
 
 
 def compare(
     X: Any,
     y: Any,
     *,
-    model: str = Default.model,
-    delta: float = Default.delta,
+    model: str = DEFAULT_KIND,
     method: str | None = None,
     pub: PubLike | None = None,
-    max_steps: int = Default.max_steps,
-    keep: str = Default.keep,
     n_test: int | None = None,
-    bias: bool = Default.bias,
-    scale: bool = Default.scale,
-    restarts: int = Default.restarts,
-    positive: Label | None = None,
     seed: int | None = None,
-    step_weights: StepWeights | None = None,
-    per_class: bool = Default.per_class,
-    groups: Any = None,
-    assume: str | Sequence[str] = (),
+    **options: Any,
 ) -> Comparison:
     """Bound one model by each of our methods, by a holdout, and by the rivals of docs/rivals.md.
 
@@ -42,17 +33,18 @@ def compare(
 
     Parameters
     ----------
-    model : "perceptron" or "tree". The other options are those of `certify_perceptron` or `certify_tree`.
-    method : the only one of our methods to show. By default, all of the model's.
-    pub, n_test : these go to the methods that can take them, and to Gat (2001).
-    per_class : refused if true, since most of these methods bound only the overall rate.
-    groups : array of shape (rows,), if rows come in groups. One row of each group is counted.
-    assume : the words, printed by a refusal, with which to go on all the same.
+    model : str
+        "perceptron" or "tree". The other options are those of `certify_perceptron` or `certify_tree`, but only the
+        overall error rate is bounded.
+    method : str, optional
+        The only one of our methods to show. By default, all of the model's.
+    pub, n_test : optional
+        These go to the methods that can take them, and to Gat (2001).
 
     Returns
     -------
-    What the command prints, as data: ``entries`` for the model and one more, ``ordinary``, each also found by its
-    name; with ``summary()``, ``plot()`` and ``to_json()``.
+    Comparison
+        What the command prints, as data.
 
     Examples
     --------
@@ -61,19 +53,64 @@ def compare(
     >>> result["paper"].risk_bound < result["gat-2001"].risk_bound
     True
     """
-    if model == "fixed":
-        raise InputError(
-            "compare trains a 'perceptron' or a 'tree'; to bound a model of your own, use certify --predictions "
-            "(certify_predictions or CertifiedClassifier in Python)"
-        )
-    if require_flag("per_class", per_class):
-        raise InputError(
-            "compare shows only bounds on the overall error rate; to bound each class, use certify --per-class "
-            "(per_class=True in a certify function)"
-        )
-    shared = {"delta": delta, "method": method, "pub": pub, "max_steps": max_steps, "n_test": n_test}
-    own = {"keep": keep, "bias": bias, "scale": scale, "restarts": restarts, "step_weights": step_weights}
-    options = model_options(
-        model, positive=positive, seed=seed, groups=groups, assume=assume, **shared, **own
+    contest = contest_of(model, method, pub, n_test, seed, **options)
+    first = contest.requests[0]
+    data = first.rows_to_certify(as_dataset(X, y))
+    found: Entries = first.kind.part("compare")(data, contest)
+    return Comparison(
+        model=model,
+        delta=first["delta"],
+        seed=first.seed,
+        rows=data.whole.rows,
+        groups=data.groups.recorded() if data.groups else None,
+        label=data.columns.origin.label if data.columns.origin else None,
+        classes=data.classes,
+        positive=found.positive,
+        majority_errors=data.whole.majority_errors(found.positive),
+        settings=found.settings,
+        entries=(*found.entries, ordinary_entry(data, found.positive, delta=first["delta"], seed=first.seed)),
+        notes=tuple(found.notes),
+        warnings=tuple(label_warnings(data)),
+        assumed=first.assumptions.made,
     )
-    return compare_tree(X, y, **options) if model == "tree" else compare_perceptron(X, y, **options)
+
+
+def contest_of(
+    model: str = DEFAULT_KIND,
+    method: str | None = None,
+    pub: PubLike | None = None,
+    n_test: int | None = None,
+    seed: int | None = None,
+    **options: Any,
+) -> Contest:
+    """Check the options of `compare`. Each method gets the PUB if it suits that method, or if it alone is shown."""
+    if model not in (able := [kind.name for kind in kinds() if kind.compare]):
+        raise InputError(
+            f"compare trains one of {listing(able)}, not {model!r}; to bound a model of your own, use certify "
+            "--predictions (certify_predictions or CertifiedClassifier in Python)"
+        )
+    kind, given, seed = get_kind(model), None if pub is None else get_pub(pub), resolve_seed(seed)
+    n_test = checked([N_TEST], {"n_test": n_test})["n_test"]
+    requests = [
+        Request(
+            model,
+            method=each.name,
+            pub=given if method or isinstance(given, each.pub_type) else None,
+            n_test=n_test if each.has_ghost else None,
+            seed=seed,
+            **_only_the_error_rate(options),
+        )
+        for each in (kind.methods if method is None else [kind.method(method)])
+    ]
+    return Contest(requests, given, n_test)
+
+
+def _only_the_error_rate(options: dict[str, Any]) -> dict[str, Any]:
+    """Most of the rivals bound nothing else."""
+    for ask in (each.option for each in guarantee_kinds()):
+        if checked([ask], options)[ask.name] != ask.default:
+            raise InputError(
+                f"compare shows only bounds on the overall error rate; use certify {ask.flag} "
+                f"({ask.name}= in a certify function)"
+            )
+    return options

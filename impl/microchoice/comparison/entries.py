@@ -1,18 +1,20 @@
-"""One row of a comparison, and the holdout's row, which every model has."""
+"""What a kind of classifier is given for a comparison, and the rows that it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from microchoice.core.draws import Draws
 from microchoice.data.dataset import Dataset
+from microchoice.data.labels import Label
 from microchoice.data.matrix import Indices
 from microchoice.framework.runs import weighted_bound
-from microchoice.numerics.draws import Draws
+from microchoice.pubs.base import Pub
 from microchoice.pubs.inverted import BinomialTail
-
-Kind = Literal["paper", "extension", "rival", "ordinary"]
+from microchoice.pubs.registry import is_built_in
+from microchoice.request import Request
 
 _ONE_IN = 5
 
@@ -26,7 +28,7 @@ class Entry:
 
     name: str
     title: str
-    kind: Kind
+    kind: Literal["paper", "extension", "rival", "ordinary"]
     risk_bound: float | None = None
     reason: str | None = None
     train_errors: int | None = None
@@ -39,6 +41,31 @@ class Entry:
     @property
     def train_rate(self) -> float | None:
         return None if self.train_errors is None or not self.n else self.train_errors / self.n
+
+
+@dataclass(frozen=True)
+class Contest:
+    """A request for each of our methods that is shown, and the ``pub`` and ``n_test`` that a rival may take."""
+
+    requests: Sequence[Request]
+    pub: Pub | None
+    n_test: int | None
+
+
+@dataclass(frozen=True)
+class Entries:
+    """A kind's rows in a comparison, with the options to record and the sentences to print under the table."""
+
+    entries: Sequence[Entry]
+    positive: Label | None
+    settings: Mapping[str, object]
+    notes: Sequence[str]
+
+
+def our_entry(request: Request, **fields: Any) -> Entry:
+    name, pub = request.method.name, request.pub
+    kind: Any = "paper" if request.method.in_paper else "extension"
+    return Entry(name=name, title=name, kind=kind, pub=pub.name, pub_built_in=is_built_in(pub), **fields)
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,16 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from threadpoolctl import threadpool_limits
 
 from microchoice.comparison.entries import Entry
+from microchoice.core.draws import Draws
+from microchoice.core.rows import split
 from microchoice.data.dataset import Dataset
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Indices, Matrix, filled, is_sparse
 from microchoice.doubts import SETTLED
 from microchoice.errors import InputError
-from microchoice.kinds.fixed.candidates import certify_candidates, split
-from microchoice.methods import Default
-from microchoice.numerics.draws import Draws
+from microchoice.options import FIT_FRACTION
 from microchoice.render.text import count_of
+from microchoice.request import certify
 
 _LOGISTIC, _BOOSTING = "logistic regression", "gradient boosting"
 _MOST_CELLS = 50_000_000
@@ -45,7 +46,7 @@ def ordinary_entry(data: Dataset, positive: Label | None, *, delta: float, seed:
         return replace(entry, reason=f"too large to fit: {size}")
     if data.rows < 2:
         return replace(entry, reason="needs at least 2 groups")
-    fitting, _ = split(rows, data.groups, Default.fit_fraction, Draws(seed))
+    fitting, _ = split(rows, data.groups.codes if data.groups else None, FIT_FRACTION.default, Draws(seed))
     learnt = len(np.unique(outcomes[fitting]))
     if learnt < 2:
         return replace(entry, reason="the half drawn for fitting has only one class")
@@ -53,18 +54,9 @@ def ordinary_entry(data: Dataset, positive: Label | None, *, delta: float, seed:
     # Sums depend on the number of threads, and boosting's threads wait badly on a busy machine.
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         try:
-            certificate, _ = certify_candidates(
-                [_model(name, dense=_BOOSTING in names or not is_sparse(features)) for name in names],
-                features,
-                outcomes,
-                delta=delta,
-                pub=None,
-                fit_fraction=Default.fit_fraction,
-                per_class=False,
-                groups=data.groups,
-                seed=seed,
-                assume=SETTLED,
-            )
+            models = [_model(name, dense=_BOOSTING in names or not is_sparse(features)) for name in names]
+            options = {"delta": delta, "groups": data.groups, "seed": seed, "assume": SETTLED}
+            certificate = certify(features, outcomes, model="candidates", estimators=models, **options)
         except InputError as error:
             if error.__cause__ is None:
                 raise

@@ -5,15 +5,13 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from microchoice.certificate.wording import assuming
+from microchoice.certificate.description import assuming, the_groups
 from microchoice.comparison.entries import Entry
 from microchoice.data.groups import Grouping
 from microchoice.data.labels import Label
 from microchoice.doubts import Assumed
-from microchoice.methods import Method, get_method, methods_of
-from microchoice.pubs.base import Pub
 from microchoice.render.text import (
     aligned,
     clipped,
@@ -42,7 +40,7 @@ EACH_ALONE = (
 class Comparison:
     """The entries for one data set and one seed, each found by its name. ``settings`` holds the model's options.
 
-    ``entries`` are for the ``model``. ``ordinary`` is for an ordinary scikit-learn model on the same task.
+    The last of the ``entries``, "ordinary", is for an ordinary scikit-learn model on the same task.
     """
 
     model: str
@@ -56,17 +54,12 @@ class Comparison:
     majority_errors: int
     settings: Mapping[str, object]
     entries: tuple[Entry, ...]
-    ordinary: Entry
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     assumed: tuple[Assumed, ...] = ()
 
     def __getitem__(self, name: str) -> Entry:
-        return {entry.name: entry for entry in self._shown}[name]
-
-    @property
-    def _shown(self) -> tuple[Entry, ...]:
-        return (*self.entries, self.ordinary)
+        return {entry.name: entry for entry in self.entries}[name]
 
     @property
     def majority_rate(self) -> float:
@@ -76,14 +69,8 @@ class Comparison:
     @property
     def all_notes(self) -> tuple[str, ...]:
         ordinary = ORDINARY.format(units="groups, with all their rows" if self.groups else "rows")
-        return (*self._group_notes(), *self.notes, ordinary, EACH_ALONE)
-
-    def _group_notes(self) -> list[str]:
-        if self.groups is None:
-            return []
-        column = "" if self.groups.column is None else f", by {self.groups.column!r}"
-        found = f"{count_of(self.groups.count, 'group')} in {count_of(self.rows, 'row')}{column}"
-        return [f"{found}; at most one row of each is counted, drawn by the seed."]
+        groups = [f"{the_groups(self.groups, self.rows)}."] if self.groups else []
+        return (*groups, *self.notes, ordinary, EACH_ALONE)
 
     def summary(self) -> str:
         """The table that the command line prints, and any warnings."""
@@ -99,7 +86,7 @@ class Comparison:
         grouped = f" in {count_of(self.groups.count, 'group')}" if self.groups else ""
         title = f"Bounds for a {self.model} and an ordinary model, on {self.rows:,} rows{grouped}, seed {self.seed}"
         return saved(
-            comparison_figure(self._shown, majority_rate=self.majority_rate, delta=self.delta, title=title),
+            comparison_figure(self.entries, majority_rate=self.majority_rate, delta=self.delta, title=title),
             file,
         )
 
@@ -108,16 +95,6 @@ class Comparison:
 
     def to_json(self) -> str:
         return json.dumps({**asdict(self), "notes": self.all_notes}, indent=1, allow_nan=False) + "\n"
-
-
-def methods_shown(model: str, name: str | None, pub: Pub | None) -> list[tuple[Method[Any], Pub]]:
-    """Our methods to show, each with ``pub`` if it is for that method's sampling, or else its own."""
-    if name is not None:
-        return [(method := get_method(model, name), method.checked_pub(pub))]
-    return [
-        (method, method.checked_pub(pub if isinstance(pub, method.sampling) else None))
-        for method in methods_of(model).values()
-    ]
 
 
 _HEADER = ("Method", "Bound", "Training error", "Step", "PUB", "")
@@ -137,7 +114,7 @@ def comparison_text(comparison: Comparison) -> list[str]:
         f"if the {units} are independent draws from one distribution, "
         f"with the classes and columns taken as fixed{assuming(c.assumed)}:",
         "",
-        *aligned([_HEADER, *map(_cells, c._shown), majority], right=_RIGHT_ALIGNED),
+        *aligned([_HEADER, *map(_cells, c.entries), majority], right=_RIGHT_ALIGNED),
         "",
         *(["* An extension of the paper."] if extensions else []),
         *c.all_notes,

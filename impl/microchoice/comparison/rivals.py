@@ -7,9 +7,11 @@ from fractions import Fraction
 from flint import arb
 from scipy.special import betainc
 
-from microchoice.core.ledger import ChoiceStep, Ledger, telescoping
+from microchoice.core.ledger import Ledger
 from microchoice.core.lift import DirectSampling, GhostSampling
+from microchoice.core.paths import ChoiceStep
 from microchoice.core.ranks import real_alternatives
+from microchoice.core.step_weights import telescoping
 from microchoice.numerics.rounding import ball, ball_up, fraction_up, precise
 from microchoice.numerics.search import GRID_ONE, grid_index, grid_rate, least_true
 from microchoice.numerics.tails import Binomial, log_tail

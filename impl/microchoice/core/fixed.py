@@ -3,12 +3,21 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from microchoice.core.ledger import ChoiceStep, Ledger, choice_step
-from microchoice.core.lift import DirectSampling
-from microchoice.core.paths import Run, output
+from microchoice.core.budget import Budget
+from microchoice.core.guarantees import CountedRows
+from microchoice.core.ledger import Ledger, choice_step
+from microchoice.core.lift import DirectSampling, direct_sampling
+from microchoice.core.paths import ChoiceStep, Run, output
+from microchoice.pubs.base import Pub
 
 
 def fixed_choice(errors: Sequence[int], sampling: DirectSampling, delta: Fraction) -> Run[ChoiceStep]:
     """Bound each of k classifiers at δ/k. The bounds hold together, so the least may be kept."""
     ledger, weight = Ledger.open(sampling.level(delta)), Fraction(1, len(errors))
     return output([choice_step(m, ledger, weight, sampling) for m in errors], "best")
+
+
+def best_candidate(candidates: Sequence[CountedRows], budget: Budget, pub: Pub) -> Run[ChoiceStep]:
+    """Count the errors of each candidate on the same rows, and bound them."""
+    errors = [int(rows.wrong.sum()) for rows in candidates]
+    return fixed_choice(errors, direct_sampling(pub, len(candidates[0].wrong)), budget.overall)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from microchoice.numerics.rounding import fraction_up
-from microchoice.pubs.asking import rate_bound
 from microchoice.pubs.base import IidPub, Pub, WithoutReplacementPub
+from microchoice.pubs.rate_bound import rate_bound
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Generic, Literal, Protocol, TypeVar
 
-from microchoice.core.ledger import StepWeights
-from microchoice.errors import require_choice
+from microchoice.core.step_weights import StepWeights
 from microchoice.pubs.base import Pub
 
 Keep = Literal["best", "last"]
@@ -55,8 +54,8 @@ class RecordedPath:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms:
-    """The terms of one run, all fixed before the rows are seen."""
+class RunSettings:
+    """The settings of one run, all fixed before the rows are seen."""
 
     delta: Fraction
     """The probability with which any bound of this run may fail."""
@@ -78,6 +77,15 @@ class Step(Protocol):
     def risk_bound(self) -> float: ...
 
 
+@dataclass(frozen=True)
+class ChoiceStep:
+    """One working hypothesis's step. L is None where its path has weight 0."""
+
+    errors: int
+    log_inv_delta: float | None
+    risk_bound: float
+
+
 _Step = TypeVar("_Step", bound=Step, covariant=True)
 
 
@@ -91,10 +99,6 @@ class Run(Generic[_Step]):
     @property
     def kept(self) -> _Step:
         return self.trace[self.step]
-
-
-def require_keep(keep: object) -> Keep:
-    return "best" if require_choice("keep", keep, ["best", "last"]) == "best" else "last"
 
 
 def preference(step: Step) -> tuple[float, int]:

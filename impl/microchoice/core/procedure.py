@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from microchoice.core.ledger import Ledger, checked_weights
+from microchoice.core.ledger import Ledger
 from microchoice.core.lift import ghost_sampling
-from microchoice.core.paths import Path, Run, Terms, output
+from microchoice.core.paths import Path, Run, RunSettings, output
 from microchoice.core.ranks import RankLaw, charge_rank
+from microchoice.core.step_weights import checked_weights
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class PrecedenceStep:
         return self.alternatives_bound is None
 
 
-def procedure(path: Path, terms: Terms, law: RankLaw) -> Run[PrecedenceStep]:
+def procedure(path: Path, settings: RunSettings, law: RankLaw) -> Run[PrecedenceStep]:
     """Follow a learner that steps on uniformly random mistakes, and bound each of its iterates.
 
     With probability at least 1 − δ_o, every c_j has a true error rate of at most its bound (Theorem 1).
@@ -34,7 +35,7 @@ def procedure(path: Path, terms: Terms, law: RankLaw) -> Run[PrecedenceStep]:
     Parameters
     ----------
     path : the learner, at a_0 = 0. Its rows must be independent draws from one distribution.
-    terms : δ_o, n′, the t_j, and the PUB G, which must be one for sampling without replacement.
+    settings : δ_o, n′, the t_j, and the PUB G, which must be one for sampling without replacement.
     law : how l̄_j is rounded and R_j drawn. The paper's is `GEOMETRIC`.
 
     Returns
@@ -45,12 +46,12 @@ def procedure(path: Path, terms: Terms, law: RankLaw) -> Run[PrecedenceStep]:
     ----------
     Gat (2003), §6.4 and §7.1. docs/proof.md proves the theorem for this very function.
     """
-    n, sampling = path.n, ghost_sampling(terms.pub, path.n, terms.n_test)
-    n_test, t = sampling.n_test, checked_weights(terms.step_weights)
+    n, sampling = path.n, ghost_sampling(settings.pub, path.n, settings.n_test)
+    n_test, t = sampling.n_test, checked_weights(settings.step_weights)
     trace = []
 
     # Initialization: δ_0 = t_0·δ_o/2. The 2 is Lemma 3's.
-    ledger = Ledger.open(sampling.level(terms.delta))
+    ledger = Ledger.open(sampling.level(settings.delta))
 
     while True:
         # Alternatives set size: l̄_j = m_j + n′(m_j/n + G(δ_j)).
@@ -68,7 +69,7 @@ def procedure(path: Path, terms: Terms, law: RankLaw) -> Run[PrecedenceStep]:
             break
 
         # Precedence order: draw R_j, and pay q_j, so that δ_{j+1} = (t_{j+1}/t_j)·q_j·δ_j.
-        R = law.draw(errors=m, alternatives=l_bar, uniform=next(terms.uniforms))
+        R = law.draw(errors=m, alternatives=l_bar, uniform=next(settings.uniforms))
         ledger = charge_rank(ledger, R, n=n, n_test=n_test)
         trace.append(PrecedenceStep(m, L, bound, l_bar, R))
 
@@ -76,8 +77,8 @@ def procedure(path: Path, terms: Terms, law: RankLaw) -> Run[PrecedenceStep]:
         path.update()
 
     # Output. If the very last iterate is wanted, those past a closed ledger get the bound 1.
-    while terms.keep == "last" and not stops:
+    while settings.keep == "last" and not stops:
         path.update()
         trace.append(PrecedenceStep(path.m, None, 1.0, None, None))
         stops = path.stops()
-    return output(trace, terms.keep)
+    return output(trace, settings.keep)

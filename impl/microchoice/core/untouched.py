@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from microchoice.core.ledger import Ledger, checked_weights, choice_step
+from microchoice.core.ledger import Ledger, choice_step
 from microchoice.core.lift import direct_sampling
-from microchoice.core.paths import Path, Run, Terms, output
+from microchoice.core.paths import Path, Run, RunSettings, output
+from microchoice.core.step_weights import checked_weights
 
 
 class ProbedPath(Path, Protocol):
@@ -32,20 +33,20 @@ class UntouchedStep:
         return not self.untouched_rows
 
 
-def untouched(path: ProbedPath, terms: Terms) -> Run[UntouchedStep]:
+def untouched(path: ProbedPath, settings: RunSettings) -> Run[UntouchedStep]:
     """Bound each c_j by an IID PUB at t_j·δ on its untouched rows, of which it is independent.
 
     All the bounds hold together with probability 1 − δ. docs/extensions.md has the proof.
     """
-    ledger, t = Ledger.open(terms.delta), checked_weights(terms.step_weights)
+    ledger, t = Ledger.open(settings.delta), checked_weights(settings.step_weights)
     trace = []
     while True:
         (u, e), t_j = path.untouched, next(t)
         if u:
-            step = choice_step(e, ledger, t_j, direct_sampling(terms.pub, u))
+            step = choice_step(e, ledger, t_j, direct_sampling(settings.pub, u))
             trace.append(UntouchedStep(path.m, step.log_inv_delta, step.risk_bound, u, e))
         else:
             trace.append(UntouchedStep(path.m, None, 1.0, u, e))
-        if path.stops() or (trace[-1].is_final and terms.keep == "best"):
-            return output(trace, terms.keep)
+        if path.stops() or (trace[-1].is_final and settings.keep == "best"):
+            return output(trace, settings.keep)
         path.update()

@@ -8,6 +8,9 @@ import numpy as np
 import scipy.sparse
 from numpy.typing import NDArray
 
+from microchoice.core.draws import Draws
+from microchoice.core.guarantees import Slices
+from microchoice.core.rows import one_of_each_group
 from microchoice.data.arrays import as_table
 from microchoice.data.encoding import describe, encode, require_usable
 from microchoice.data.groups import Groups, as_groups
@@ -17,7 +20,6 @@ from microchoice.data.levels import unseen_levels
 from microchoice.data.matrix import Indices, Mask, Matrix, is_sparse, stored_values
 from microchoice.data.table import Columns, Ids, Origin, Table
 from microchoice.errors import InputError, listing, warn_caller
-from microchoice.numerics.draws import Draws
 from microchoice.numerics.threads import ordered_map
 
 
@@ -55,7 +57,7 @@ class Dataset:
         if groups is None:
             return self
         checked = as_groups(groups, self.rows)
-        return self.take(checked.drawn(draws), checked)
+        return self.take(one_of_each_group(checked.codes, draws), checked)
 
     def positive_class(self, positive: object) -> Label:
         """The class to tell from the rest: the one asked for, or else the later of two."""
@@ -69,6 +71,10 @@ class Dataset:
         if found is None:
             raise InputError(f"the positive class {positive!r} is not among {labels}: {listing(classes)}")
         return found
+
+    def labels(self, rows: Any = slice(None)) -> Slices:
+        """The class of each of these rows, as the core takes it."""
+        return Slices(self.classes, self.codes[rows])
 
     def is_class(self, label: Label) -> Mask:
         mask: Mask = self.codes == self.classes.index(label)

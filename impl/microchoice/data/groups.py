@@ -11,7 +11,6 @@ from microchoice.data.matrix import Indices
 from microchoice.data.spelling import missing_ids, similar_ids
 from microchoice.doubts import Doubt
 from microchoice.errors import InputError, listing
-from microchoice.numerics.draws import Draws
 
 
 @dataclass(frozen=True)
@@ -34,11 +33,6 @@ class Groups:
     @property
     def count(self) -> int:
         return int(self.codes.max()) + 1
-
-    def drawn(self, draws: Draws) -> Indices:
-        """For each group in turn, one of its rows, uniformly at random."""
-        order = draws.group_order(len(self.codes))
-        return order[np.unique(self.codes[order], return_index=True)[1]]
 
     def recorded(self) -> Grouping:
         digest = hashlib.sha256(np.ascontiguousarray(self.codes, dtype="<i8").data)

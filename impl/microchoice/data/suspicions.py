@@ -16,8 +16,7 @@ from microchoice.data.labels import class_doubts
 from microchoice.data.matrix import Floats, Indices, Matrix, dense_column, is_sparse
 from microchoice.data.repeats import repeat_doubts
 from microchoice.data.table import Ids
-from microchoice.doubts import Assumptions, Doubt, column_word
-from microchoice.numerics.draws import Draws
+from microchoice.doubts import Doubt, column_word
 
 _LEAST_ROWS, _HEAD_ROWS = 20, 128
 _NEARLY_ALL = 0.9
@@ -40,13 +39,6 @@ _DATE = re.compile(
 _DATE_AND_TIME = re.compile(r".{6,20}[ T](?!0?0:00(?::00)?\b)\d\d?:\d\d")
 _CODE = re.compile(r"\S*\d\S*")
 _RECENT_SECONDS = (0.9e9, 2.2e9)  # From 1998 to 2039, counted from 1970.
-
-
-def rows_to_certify(whole: Dataset, groups: Any, seed: int, assumptions: Assumptions) -> Dataset:
-    """All the rows, or one of each group, unless there is a doubt that was not assumed away."""
-    data = whole.one_row_a_group(groups, Draws(seed))
-    assumptions.settle(data_doubts(data), seed=seed if data.groups else None)
-    return data
 
 
 def data_doubts(data: Dataset) -> list[Doubt]:

@@ -209,6 +209,20 @@ class Columns:
 
 
 @dataclass(frozen=True)
+class PredictedFile:
+    """A model's predictions, with what only their file can tell.
+
+    ``columns`` is what a certificate keeps of the file. ``other_cells`` numbers the values of its other columns, in
+    which copied rows show.
+    """
+
+    predicted: NDArray[Any]
+    columns: Columns
+    ids: dict[str, Ids]
+    other_cells: Matrix | None
+
+
+@dataclass(frozen=True)
 class _Unchanged(Sequence[tuple[str, None]]):
     """The encoded columns of numbers alone. There may be millions, so they are not listed."""
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from microchoice.core.ledger import StepWeights, checked_weights, exact_weight, telescoping
+from microchoice.core.step_weights import StepWeights, checked_weights, exact_weight, telescoping
 from microchoice.errors import InputError, require_integer
 from microchoice.framework.algorithms import FiniteAlgorithm, State
 from microchoice.framework.states import copied

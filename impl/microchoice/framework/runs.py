@@ -4,19 +4,13 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, Generic
 
-from microchoice.core.ledger import (
-    ChoiceStep,
-    Ledger,
-    StepWeights,
-    choice_step,
-    choice_trace,
-    exact_weight,
-    telescoping,
-)
+from microchoice.core.draws import Draws, resolve_seed
+from microchoice.core.ledger import Ledger, choice_step, choice_trace
 from microchoice.core.lift import DirectSampling, GhostSampling, Sampling
-from microchoice.core.paths import Run, Terms, output, require_keep
+from microchoice.core.paths import ChoiceStep, Run, RunSettings, output
 from microchoice.core.procedure import PrecedenceStep, procedure
 from microchoice.core.ranks import GEOMETRIC
+from microchoice.core.step_weights import StepWeights, exact_weight, telescoping
 from microchoice.errors import InputError, require_delta, require_integer
 from microchoice.framework.algorithms import (
     ContinuousAlgorithm,
@@ -27,8 +21,7 @@ from microchoice.framework.algorithms import (
 from microchoice.framework.conditioning import Conditioned
 from microchoice.framework.measures import ChoiceWeights, uniform
 from microchoice.framework.walks import MistakeDrivenWalk, Walk
-from microchoice.methods import Default
-from microchoice.numerics.draws import Draws, resolve_seed
+from microchoice.options import DELTA, KEEP, STEPS
 from microchoice.pubs.base import IidPub, PubLike, WithoutReplacementPub, checked_n_test
 from microchoice.pubs.registry import pub_of_kind
 
@@ -51,7 +44,7 @@ def weighted_bound(
     n: int,
     weight: Fraction | float,
     pub: PubLike,
-    delta: float = Default.delta,
+    delta: float = DELTA.default,
     n_test: int | None = None,
 ) -> float:
     """The risk bound of a classifier whose μ is at least ``weight``.
@@ -74,12 +67,12 @@ def certify_finite(
     X: Any,
     y: Any,
     *,
-    delta: float = Default.delta,
+    delta: float = DELTA.default,
     pub: PubLike = "binomial",
     q: ChoiceWeights = uniform,
     step_weights: StepWeights = telescoping,
-    max_steps: int = Default.max_steps,
-    keep: str = Default.keep,
+    max_steps: int = STEPS.default,
+    keep: str = KEEP.default,
     seed: int | None = None,
     groups: Any = None,
 ) -> CertifiedRun[State]:
@@ -89,7 +82,7 @@ def certify_finite(
     """
     if isinstance(algorithm, Conditioned):
         raise InputError("a conditioned algorithm's alternatives depend on the data; use certify_continuous")
-    seed, rule = resolve_seed(seed), require_keep(keep)
+    seed, rule = resolve_seed(seed), KEEP.check("keep", keep)
     walk = Walk(algorithm, X, y, max_steps, Draws(seed), groups)
     sampling, path = _direct(pub, walk.n), walk.finite(algorithm, q)
     steps = choice_trace(path, sampling=sampling, delta=require_delta(delta), step_weights=step_weights)
@@ -101,17 +94,17 @@ def certify_continuous(
     X: Any,
     y: Any,
     *,
-    delta: float = Default.delta,
+    delta: float = DELTA.default,
     pub: PubLike = "hypergeometric",
     n_test: int | None = None,
     step_weights: StepWeights = telescoping,
-    max_steps: int = Default.max_steps,
-    keep: str = Default.keep,
+    max_steps: int = STEPS.default,
+    keep: str = KEEP.default,
     seed: int | None = None,
     groups: Any = None,
 ) -> CertifiedRun[State]:
     """Run the algorithm, and bound it by Corollary 1 with the uniform q. ``n_test`` defaults to 4n."""
-    seed, rule = resolve_seed(seed), require_keep(keep)
+    seed, rule = resolve_seed(seed), KEEP.check("keep", keep)
     walk = Walk(algorithm, X, y, max_steps, Draws(seed), groups)
     sampling = _ghost(pub, walk.n, 4 * walk.n if n_test is None else n_test)
     path = walk.continuous(algorithm, sampling.n_test)
@@ -124,12 +117,12 @@ def certify_mistake_driven(
     X: Any,
     y: Any,
     *,
-    delta: float = Default.delta,
+    delta: float = DELTA.default,
     pub: PubLike = "gat-wor",
     n_test: int | None = None,
     step_weights: StepWeights = telescoping,
-    max_steps: int = Default.max_steps,
-    keep: str = Default.keep,
+    max_steps: int = STEPS.default,
+    keep: str = KEEP.default,
     seed: int | None = None,
     groups: Any = None,
 ) -> CertifiedRun[State]:
@@ -137,15 +130,15 @@ def certify_mistake_driven(
     draws = Draws(resolve_seed(seed))
     walk = MistakeDrivenWalk(algorithm, X, y, max_steps, draws, groups)
     sampling = _ghost(pub, walk.n, walk.n if n_test is None else n_test)
-    terms = Terms(
+    settings = RunSettings(
         delta=Fraction(require_delta(delta)),
         pub=sampling.pub,
         n_test=sampling.n_test,
         step_weights=step_weights,
-        keep=require_keep(keep),
+        keep=KEEP.check("keep", keep),
         uniforms=draws.uniforms(),
     )
-    return _certified(walk, procedure(walk, terms, GEOMETRIC), draws.seed)
+    return _certified(walk, procedure(walk, settings, GEOMETRIC), draws.seed)
 
 
 def _direct(pub: PubLike, n: int) -> DirectSampling:

@@ -6,6 +6,8 @@ from typing import Any, Generic
 
 import numpy as np
 
+from microchoice.core.draws import Draws
+from microchoice.core.rows import one_of_each_group
 from microchoice.data.groups import as_groups
 from microchoice.errors import InputError, require_integer
 from microchoice.framework.algorithms import (
@@ -19,7 +21,6 @@ from microchoice.framework.algorithms import (
 from microchoice.framework.measures import ChoiceWeights, weigh
 from microchoice.framework.states import Backup, copied
 from microchoice.limits import MAX_STEPS
-from microchoice.numerics.draws import Draws
 
 
 class Walk(Generic[State]):
@@ -35,7 +36,7 @@ class Walk(Generic[State]):
                 f"{self._X.shape} and {self._y.shape}"
             )
         if groups is not None:
-            drawn = as_groups(groups, len(self._y)).drawn(draws)
+            drawn = one_of_each_group(as_groups(groups, len(self._y)).codes, draws)
             self._X, self._y = _read_only(self._X[drawn]), _read_only(self._y[drawn])
         self.n = len(self._y)
         self.states = [copied(learner.initial)]

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from microchoice.data.groups import Groups
 from microchoice.data.labels import Label
-from microchoice.data.table import Columns, Ids, Origin, Reading
+from microchoice.data.matrix import Matrix
+from microchoice.data.table import Columns, Ids, Origin, PredictedFile, Reading
 from microchoice.errors import InputError, listing
 from microchoice.io.names import left_out_ids, note_marks, read_groups
 from microchoice.io.numerals import MISSING, Mark
@@ -32,6 +33,11 @@ class Predicted:
     columns: Columns
     ids: dict[str, Ids]
     notes: tuple[str, ...]
+    other_cells: Matrix | None = None
+
+    @property
+    def table(self) -> PredictedFile:
+        return PredictedFile(self.predicted, self.columns, self.ids, self.other_cells)
 
     @property
     def extent(self) -> str:

@@ -12,9 +12,9 @@ from flint import arb
 
 from microchoice.numerics.rounding import precise
 from microchoice.numerics.tails import Binomial, Hypergeometric, Law, ball_series, log_tail
-from microchoice.pubs.asking import rate_bound
 from microchoice.pubs.base import IidPub, Pub, WithoutReplacementPub
 from microchoice.pubs.counterexample import too_low
+from microchoice.pubs.rate_bound import rate_bound
 
 _Kind = TypeVar("_Kind", bound=Pub)
 

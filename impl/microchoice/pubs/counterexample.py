@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from flint import arb
 
-from microchoice.pubs.asking import PubError, rate_bound
 from microchoice.pubs.inverted import BinomialTail, HypergeometricTail
+from microchoice.pubs.rate_bound import PubError, rate_bound
 
 _ROUNDING = 1e-9  # The share of a bound that is put down to floats.
 

@@ -28,9 +28,9 @@ def steps_table(steps: Sequence[dict[str, Any]], kept: int, encoding: str) -> li
     return lines
 
 
-def classes_table(classes: Sequence[dict[str, Any]], encoding: str) -> list[str]:
-    """The variables of the bound of each class y."""
-    return _table(classes, _CLASS_COLUMNS, encoding)
+def slices_table(slices: Sequence[dict[str, Any]], encoding: str) -> list[str]:
+    """The variables of the bound of each slice y, such as a class."""
+    return _table(slices, _SLICE_COLUMNS, encoding)
 
 
 def _table(records: Sequence[dict[str, Any]], columns: _Columns, encoding: str) -> list[str]:
@@ -80,8 +80,8 @@ _COLUMNS: _Columns = {
     "q": ("q_j", _weight),
     "risk_bound": ("bound", _up),
 }
-_CLASS_COLUMNS: _Columns = _COLUMNS | {
-    "class": ("y", str),
+_SLICE_COLUMNS: _Columns = _COLUMNS | {
+    "slice": ("y", str),
     "log_inv_delta": ("δ_y", _level),
     "rows": ("n_y", str),
     "errors": ("m_y", str),

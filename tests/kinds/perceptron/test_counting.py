@@ -8,10 +8,9 @@ import scipy.sparse
 from threadpoolctl import threadpool_limits
 
 import microchoice as mc
+from microchoice.core.draws import Draws
 from microchoice.data import dataset, matrix
 from microchoice.kinds.perceptron import counting, path, screening
-from microchoice.kinds.perceptron.training import PerceptronSettings
-from microchoice.numerics.draws import Draws
 from tests.samples import two_clouds
 
 
@@ -65,5 +64,5 @@ def test_empty_columns_are_not_walked_and_do_not_show(method, bias):
     options = {"max_steps": 60, "bias": bias, "seed": 0}
     expected = mc.certify_perceptron(wide, y, method=method, **options)
     assert mc.certify_perceptron(sparse, y, method=method, **options).to_json() == expected.to_json()
-    run = PerceptronSettings(**options).path(dataset.as_dataset(sparse, y), 1, Draws(0))
+    run = path.PerceptronPath(dataset.as_dataset(sparse, y), 1, Draws(0), max_steps=60, bias=bias, scale=True)
     assert len(next(run.blocks())[1].weights) == 7

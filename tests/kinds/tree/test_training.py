@@ -13,12 +13,12 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier
 
 import microchoice as mc
-from microchoice.data.pilot import draw_pilot
+from microchoice.core.draws import Draws
+from microchoice.core.rows import draw_pilot
 from microchoice.kinds.tree.certificate import rules
 from microchoice.kinds.tree.fitted import branches_of
 from microchoice.kinds.tree.growing import weakest_links
 from microchoice.kinds.tree.nodes import Split
-from microchoice.numerics.draws import Draws
 from tests.samples import two_clouds, write_csv
 
 X, y = two_clouds(rows=600)

@@ -70,7 +70,7 @@ _SHARED = (
     f"{PUB} It does not fall as L grows.",
     WRITTEN,
 )
-_CODE = ("microchoice.core.classes:overall_delta", "microchoice.core.classes:class_bounds")
+_CODE = ("microchoice.core.budget:Budget", "microchoice.core.budget:slice_bounds")
 
 ENTRIES: tuple[Entry, ...] = (
     _claim(
@@ -87,8 +87,8 @@ ENTRIES: tuple[Entry, ...] = (
         uses=("candidates", "tree_binned_weights", "lemma_2", "pub_monotone"),
         code=(
             *_CODE,
-            "microchoice.kinds.fixed.counting:fixed_certificate",
-            "microchoice.kinds.tree.pricing:tree_certificate",
+            "microchoice.kinds.predictions.counting:fixed_certificate",
+            "microchoice.core.trees:TreePrices",
         ),
         coq=("classes", "classes_candidates", "classes_binned"),
     ),
@@ -104,7 +104,7 @@ ENTRIES: tuple[Entry, ...] = (
             *_SHARED,
         ),
         uses=("classes", "untouched_rows", "restarts"),
-        code=(*_CODE, "microchoice.kinds.perceptron.training:class_counts"),
+        code=(*_CODE, "microchoice.kinds.perceptron.training:what_it_did"),
         coq=("classes_untouched",),
     ),
 )

@@ -51,8 +51,8 @@ _ISSUED = ForAll(_passes_wor(errors_of(j), value_of(j), level(j)), j, Span(0, la
 _FALSE_REPORT = Exists(R_P(iterate(j)) > Max(value_of(j), 0) + 1 / n_test, j, Span(0, last))
 
 _confirmed = partial(Claim, kind="extension", place="docs/extensions.md, A PUB from outside")
-_CODE = ("microchoice.pubs.confirmed:confirmed", "microchoice.pubs.asking:rate_bound")
-_VERIFY = "microchoice.verification.witnesses:bounds_of"
+_CODE = ("microchoice.pubs.confirmed:confirmed", "microchoice.pubs.rate_bound:rate_bound")
+_VERIFY = "microchoice.verification.bound_checks:bound_checks"
 _ANY_VALUE = "b is any number that is offered as m/n + G, after m training errors. δ < 1."
 _ANY_PUB = "U(m) is m/n + G, for any function G at the level δ ≤ 1."
 

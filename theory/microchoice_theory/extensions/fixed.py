@@ -39,7 +39,7 @@ PUB = "g(m, n, L) is an IID PUB for m errors on n rows, at the level exp(−L)."
 WRITTEN = "The general case rests on the written proof in docs/fixed-proofs.md."
 
 _claim = partial(Claim, kind="extension", place="docs/fixed-proofs.md")
-_CODE = ("microchoice.core.fixed:fixed_choice", "microchoice.kinds.fixed.counting:fixed_certificate")
+_CODE = ("microchoice.core.fixed:fixed_choice", "microchoice.kinds.predictions.counting:fixed_certificate")
 
 ENTRIES: tuple[Entry, ...] = (
     _claim(
@@ -48,7 +48,7 @@ ENTRIES: tuple[Entry, ...] = (
         statement=P(R_P(c) > _B) <= delta,
         assumptions=(IID, "c is fixed, and errs on m of the n rows.", PUB, WRITTEN),
         uses=("g_iid",),
-        code=(*_CODE, "microchoice.kinds.fixed.predictions:certify_predictions"),
+        code=(*_CODE, "microchoice.kinds.predictions.counting:certify_predictions"),
         coq=("fixed_classifier",),
     ),
     _claim(
@@ -65,8 +65,8 @@ ENTRIES: tuple[Entry, ...] = (
         uses=("fixed_classifier", "lemma_2"),
         code=(
             *_CODE,
-            "microchoice.kinds.fixed.candidates:certify_candidates",
-            "microchoice.kinds.fixed.candidates:split",
+            "microchoice.kinds.candidates.training:certify_candidates",
+            "microchoice.core.rows:split",
         ),
         coq=("candidates",),
     ),

@@ -38,9 +38,9 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("candidates",),
         code=(
-            "microchoice.data.groups:Groups.drawn",
+            "microchoice.core.rows:one_of_each_group",
             "microchoice.data.dataset:Dataset.one_row_a_group",
-            "microchoice.numerics.draws:Draws.group_order",
+            "microchoice.core.draws:Draws.group_order",
         ),
         coq=("random_row_exists", "groups", "groups_split", "groups_candidates"),
     ),

@@ -30,8 +30,8 @@ ENTRIES: tuple[Entry, ...] = (
         ),
         uses=("theorem_1",),
         code=(
-            "microchoice.data.pilot:draw_pilot",
-            "microchoice.data.pilot:fit_scaling",
+            "microchoice.core.rows:draw_pilot",
+            "microchoice.data.scaling:fit_scaling",
             "microchoice.kinds.perceptron.path:PerceptronPath",
         ),
     ),

@@ -63,7 +63,7 @@ ENTRIES: tuple[Entry, ...] = (
         place="docs/proof.md, Part 4",
         text="The proof needs the uniform behind R to be independent of the row updated on, and the pilot must "
         "be independent of both.",
-        code=("microchoice.numerics.draws:Draws",),
+        code=("microchoice.core.draws:Draws",),
     ),
     Remark(
         id="verified_bounds",

@@ -34,7 +34,7 @@ ENTRIES: tuple[Entry, ...] = (
         uses=("theorem_1", "exact_theorem", "untouched_theorem"),
         code=(
             "microchoice.kinds.perceptron.training:certify_perceptron",
-            "microchoice.numerics.draws:Draws",
+            "microchoice.core.draws:Draws",
         ),
         coq=("restarts",),
     ),

@@ -43,7 +43,7 @@ ENTRIES: tuple[Entry, ...] = (
         text="If each row has a one-hot level that never recurs, centring on the counted rows sets them all "
         "apart from a new row, and the bound often fails.",
         uses=("pilot",),
-        code=("microchoice.data.pilot:fit_scaling",),
+        code=("microchoice.data.scaling:fit_scaling",),
     ),
     _shortcut(
         id="shortcut_split",

@@ -58,8 +58,8 @@ ENTRIES = (
         statement=STEP_WEIGHTS_SUM,
         assumptions=STEP_WEIGHT.assumptions,
         code=(
-            "microchoice.core.ledger:telescoping",
-            "microchoice.core.ledger:checked_weights",
+            "microchoice.core.step_weights:telescoping",
+            "microchoice.core.step_weights:checked_weights",
         ),
         coq=("step_weights",),
     ),

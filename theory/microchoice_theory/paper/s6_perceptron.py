@@ -49,6 +49,6 @@ ENTRIES: tuple[Entry, ...] = (
             "Each path of indices has an order of its own.",
         ),
         uses=("eq_1", "perceptron_ties", "rank_law"),
-        code=("microchoice.kinds.perceptron.path:PerceptronPath", "microchoice.numerics.draws:Draws.probes"),
+        code=("microchoice.kinds.perceptron.path:PerceptronPath", "microchoice.core.draws:Draws.probes"),
     ),
 )

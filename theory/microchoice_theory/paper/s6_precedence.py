@@ -143,7 +143,7 @@ ENTRIES: tuple[Entry, ...] = (
             *GEOMETRIC_MASS.assumptions,
             "The training set is given. R is the least r whose tail is at most a fresh uniform variable.",
         ),
-        code=(_RANK, "microchoice.numerics.draws:Draws.uniforms"),
+        code=(_RANK, "microchoice.core.draws:Draws.uniforms"),
     ),
     Claim(
         id="coupling",

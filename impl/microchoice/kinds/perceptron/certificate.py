@@ -1,18 +1,20 @@
-"""A perceptron's certificate."""
+"""A perceptron's certificate, and what is said of it."""
 
 import re
 from dataclasses import dataclass
 from decimal import MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from microchoice.certificate.base import Certificate
-from microchoice.core.classes import ClassCount
-from microchoice.core.ledger import telescoping
+from microchoice.certificate.description import Description
+from microchoice.core.guarantees import Count
 from microchoice.core.procedure import PrecedenceStep
+from microchoice.core.step_weights import telescoping
 from microchoice.core.untouched import UntouchedStep
 from microchoice.data.matrix import Floats, Matrix, filled, row_chunks
 from microchoice.limits import MAX_FEATURE, MAX_WEIGHT
@@ -24,7 +26,7 @@ FRACTION = re.compile(r"[0-9]{1,4000}(/[1-9][0-9]{0,3999})?")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class PerceptronCertificate(Certificate, model="perceptron"):
+class PerceptronCertificate(Certificate):
     """The classifier names the positive class where weights·x + intercept > 0."""
 
     model: Literal["perceptron"]
@@ -41,9 +43,9 @@ class PerceptronCertificate(Certificate, model="perceptron"):
     weights: tuple[float, ...]
     fill: tuple[float, ...]
     trace: tuple[PerceptronStep, ...]
-    untouched_class_counts: tuple[ClassCount, ...] | None = None
+    untouched_class_counts: tuple[Count, ...] | None
 
-    def _structural_fault(self) -> str | None:
+    def structural_fault(self) -> str | None:
         if not len(self.weights) == len(self.fill) == self.columns.width:
             return (
                 f"weights and fill must each have {self.columns.width} entries, one for each encoded column"
@@ -52,9 +54,9 @@ class PerceptronCertificate(Certificate, model="perceptron"):
             return "a weight or a fill value is too large"
         if len(self.untouched_class_counts or ()) != len(self.class_bounds or ()):
             return "untouched_class_counts must have an entry for each of class_bounds"
-        return super()._structural_fault()
+        return super().structural_fault()
 
-    def _unusable(self) -> str | None:
+    def range_fault(self) -> str | None:
         if len({type(step) for step in self.trace}) > 1:
             return "its trace mixes the steps of two methods"
         given = self.step_weights
@@ -68,47 +70,66 @@ class PerceptronCertificate(Certificate, model="perceptron"):
                     return "a count of untouched rows is out of range"
             elif step.rank is not None and step.rank < 1:
                 return "a rank is below 1"
-        return super()._unusable()
+        return super().range_fault()
 
-    def _decide(self, features: Matrix) -> NDArray[np.intp]:
-        return (scores(self, features) > 0).astype(np.intp)
+    def decide(self, features: Matrix) -> NDArray[np.intp]:
+        return (self.scores(features) > 0).astype(np.intp)
 
-    def _model_facts(self) -> list[tuple[str, str]]:
-        steps, kept = count_of(len(self.trace) - 1, "perceptron step"), self.trace[self.step]
-        facts = [("Step kept", f"{self.step:,}, the {self.keep} of {steps}")]
+    def scores(self, features: Matrix) -> Floats:
+        """weights·x + intercept for each encoded row."""
+        return scores(features, np.array(self.weights), self.intercept, np.array(self.fill))
+
+
+class PerceptronDescription(Description[PerceptronCertificate]):
+    about_the_model = "The model is a perceptron: a weighted sum of the columns."
+
+    def __init__(self, certificate: PerceptronCertificate) -> None:
+        super().__init__(certificate)
+        tighter = "--method untouched, whose bound is tighter; "
+        if self.rests_on_untouched_rows():
+            tighter = ""
+            self.how_it_was_counted = (
+                "No test set was held out. "
+                "The bound rests on the errors among the rows that no step of training used."
+            )
+        self.what_to_try = f"Try {tighter}--model tree; or a model of your own, with --predictions."
+
+    def model_facts(self) -> list[tuple[str, str]]:
+        steps, kept = count_of(len(self.c.trace) - 1, "perceptron step"), self.c.trace[self.c.step]
+        facts = [("Step kept", f"{self.c.step:,}, the {self.c.keep} of {steps}")]
         if isinstance(kept, UntouchedStep):
             errors, rows = count_of(kept.untouched_errors, "error"), count_of(kept.untouched_rows, "row")
             facts.append(("Untouched rows", f"{errors} on {rows} that no step used"))
-        if self.restarts > 1:
-            facts.append(("Restarts", f"the best of {self.restarts:,} runs, which the bound pays for"))
+        if self.c.restarts > 1:
+            facts.append(("Restarts", f"the best of {self.c.restarts:,} runs, which the bound pays for"))
         return facts
 
-    def _data_held(self) -> list[str]:
+    def data_held(self) -> list[str]:
         rows = (
             "one training row, rescaled"
-            if self.step == 1
-            else f"a sum of {self.step:,} training rows, rescaled"
+            if self.c.step == 1
+            else f"a sum of {self.c.step:,} training rows, rescaled"
         )
-        return [*([f"the weights are {rows}"] if self.step else []), *super()._data_held()]
+        return [*([f"the weights are {rows}"] if self.c.step else []), *super().data_held()]
 
-    def _model_table(self, most: int) -> TextTable:
-        encoded, used = self.columns.encoded(), np.flatnonzero(self.weights).tolist()
-        rows = [["(the constant)", f"{self.intercept:.6g}", "-"]]
+    def model_table(self, most: int) -> TextTable:
+        encoded, used = self.c.columns.encoded(), np.flatnonzero(self.c.weights).tolist()
+        rows = [["(the constant)", f"{self.c.intercept:.6g}", "-"]]
         for place in used[:most]:
             name, level = encoded[place]
-            fill = f"{self.fill[place]:.6g}"
+            fill = f"{self.c.fill[place]:.6g}"
             if level is not None:
-                word = self.columns.levels[name][level]
+                word = self.c.columns.levels[name][level]
                 name, fill = f"{name} is {'missing' if word is None else repr(word)}", "-"
-            rows.append([name, f"{self.weights[place]:.6g}", fill])
-        negative, positive = self.outcomes
+            rows.append([name, f"{self.c.weights[place]:.6g}", fill])
+        negative, positive = self.c.outcomes
         notes = [
             "Each weight is in its own column's units, so a larger one need not matter more. "
             "The numbers are rounded here, and exact in the certificate."
         ]
-        if self.columns.levels:
+        if self.c.columns.levels:
             notes.append("A condition on a text column counts as 1 where it holds, and else as 0.")
-        if unused := len(self.weights) - len(used):
+        if unused := len(self.c.weights) - len(used):
             notes.append(f"Left out: {count_of(unused, 'weight')} of 0.")
         if len(used) > most:
             notes.append(
@@ -122,49 +143,47 @@ class PerceptronCertificate(Certificate, model="perceptron"):
             notes,
         )
 
-    def _untouched_counts(self) -> tuple[ClassCount, ...] | None:
-        return self.untouched_class_counts
+    def rests_on_untouched_rows(self) -> bool:
+        return isinstance(self.c.trace[0], UntouchedStep)
 
-    def _sizes(self) -> tuple[str, list[int]]:
-        return "step", list(range(len(self.trace)))
+    def sizes(self) -> tuple[str, list[int]]:
+        return "step", list(range(len(self.c.trace)))
 
-    def _steps(self) -> list[dict[str, Any]]:
+    def steps(self) -> list[dict[str, Any]]:
+        given = self.c.step_weights
         return [
             {
                 "j": j,
-                "t": Fraction(self.step_weights[j]) if self.step_weights else telescoping(j),
-                "log_inv_delta": step.log_inv_delta,
-                "errors": step.errors,
-                **self._own_variables(step),
-                "risk_bound": step.risk_bound,
+                "t": Fraction(given[j]) if given else telescoping(j),
+                **self.variables(step, **self._own(step)),
             }
-            for j, step in enumerate(self.trace)
+            for j, step in enumerate(self.c.trace)
         ]
 
-    def _own_variables(self, step: PerceptronStep) -> dict[str, Any]:
+    def _own(self, step: PerceptronStep) -> dict[str, Any]:
+        """The variables of this step's method."""
+        n, n_test, gap = self.c.n, self.c.n_test, partial(self.gap, step.log_inv_delta, step.risk_bound)
         if isinstance(step, UntouchedStep):
             u, e = step.untouched_rows, step.untouched_errors
-            return {
-                "untouched_rows": u,
-                "untouched_errors": e,
-                "gap": self._gap(step, errors=e, n=u) if u else None,
-            }
+            return {"untouched_rows": u, "untouched_errors": e, "gap": gap(errors=e, n=u)}
         q = None
-        if step.rank and self.n_test:
+        if step.rank and n_test:
             with localcontext(Emin=MIN_EMIN):  # As a float, q can underflow.
-                total = Decimal(self.n + self.n_test)
-                q = self.n / total * (self.n_test / total) ** (step.rank - 1)
-        gap = self._gap(step, errors=step.errors, n=self.n)
-        return {"gap": gap, "alternatives_bound": step.alternatives_bound, "rank": step.rank, "q": q}
+                total = Decimal(n + n_test)
+                q = n / total * (n_test / total) ** (step.rank - 1)
+        return {
+            "gap": gap(errors=step.errors, n=n),
+            "alternatives_bound": step.alternatives_bound,
+            "rank": step.rank,
+            "q": q,
+        }
 
 
 def _largest(values: tuple[float, ...]) -> float:
     return max(map(abs, filter(None, values)), default=0)
 
 
-def scores(certificate: PerceptronCertificate, features: Matrix) -> Floats:
-    """weights·x + intercept for each encoded row."""
-    weights, fill = np.array(certificate.weights), np.array(certificate.fill)
+def scores(features: Matrix, weights: Floats, intercept: float, fill: Floats) -> Floats:
     products = [filled(features[span], fill) @ weights for span in row_chunks(features)]
-    result: Floats = np.concatenate(products) + certificate.intercept
+    result: Floats = np.concatenate(products) + intercept
     return result

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from microchoice import progress
+from microchoice.core.draws import Draws
+from microchoice.core.rows import draw_pilot
 from microchoice.data.dataset import Dataset
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Indices, Mask, dense_row, without_empty_columns
-from microchoice.data.pilot import Scaling, draw_pilot, fit_scaling
+from microchoice.data.scaling import Scaling, fit_scaling
 from microchoice.errors import InputError
 from microchoice.kinds.perceptron.counting import SignedRows
 from microchoice.kinds.perceptron.mistakes import Iterate, Iterates
 from microchoice.limits import MAX_WEIGHT
-from microchoice.numerics.draws import Draws
 
 _BLOCK_ITERATES = 1024
 _BLOCK_WEIGHTS = 2**22

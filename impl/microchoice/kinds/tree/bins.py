@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from microchoice.data.matrix import Floats, Indices, Matrix
-from microchoice.data.pilot import pilot_columns
+from microchoice.data.scaling import pilot_columns
 from microchoice.kinds.tree.nodes import EVERY_VALUE, Split, as_float32
 
 _MOST_THRESHOLDS = 32

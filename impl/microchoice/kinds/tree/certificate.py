@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microchoice.certificate.base import Certificate
-from microchoice.core.ledger import telescoping
+from microchoice.certificate.description import Description
+from microchoice.core.step_weights import telescoping
 from microchoice.core.trees import TreeStep
 from microchoice.data.matrix import Matrix
 from microchoice.kinds.tree.nodes import EVERY_VALUE, Branches, Leaf, Node, Split, as_float32
@@ -15,16 +16,25 @@ from microchoice.limits import MAX_SAMPLE
 from microchoice.render.text import count_of, printable
 
 
+@dataclass(frozen=True)
+class CutCounts:
+    """What the pilot offered: the number of ``columns`` that have cuts, and the ``cuts`` in that of each split."""
+
+    columns: int
+    cuts: tuple[int, ...]
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
-class TreeCertificate(Certificate, model="tree"):
+class TreeCertificate(Certificate):
     """``trace`` has the subtrees that pruning weighed, smallest first; ``tree`` is the one at ``step``."""
 
     model: Literal["tree"]
     max_steps: int | None
+    cut_counts: CutCounts | None
     tree: tuple[Node, ...]
     trace: tuple[TreeStep, ...]
 
-    def _structural_fault(self) -> str | None:
+    def structural_fault(self) -> str | None:
         splits = [(place, node) for place, node in enumerate(self.tree) if isinstance(node, Split)]
         children = sorted(child for _, split in splits for child in (split.left, split.right))
         in_order = all(min(split.left, split.right) > place for place, split in splits)
@@ -34,48 +44,45 @@ class TreeCertificate(Certificate, model="tree"):
         for place, node in enumerate(self.tree):
             if not (0 <= node.column < width if isinstance(node, Split) else 0 <= node.outcome < outcomes):
                 return f"tree[{place}] names a column or an outcome that does not exist"
-        return super()._structural_fault()
+        return super().structural_fault()
 
-    def _unusable(self) -> str | None:
+    def range_fault(self) -> str | None:
         if not all(0 <= step.splits <= MAX_SAMPLE for step in self.trace):
             return "a count of splits is out of range"
-        return super()._unusable()
+        return super().range_fault()
 
-    def _decide(self, features: Matrix) -> NDArray[np.intp]:
-        return decide(self.tree, features)
+    def decide(self, features: Matrix) -> NDArray[np.intp]:
+        return predicted_outcomes(self.tree)[Branches.of(self.tree).leaves(features)]
 
-    def _model_facts(self) -> list[tuple[str, str]]:
-        kept, grown = self.trace[self.step].splits, self.trace[-1].splits
+
+class TreeDescription(Description[TreeCertificate]):
+    about_the_model = (
+        "The model is a decision tree. "
+        "Follow the conditions that hold, from the left inwards, to the class that it names."
+    )
+    weighed = "trees of different sizes"
+
+    def model_facts(self) -> list[tuple[str, str]]:
+        kept, grown = self.c.trace[self.c.step].splits, self.c.trace[-1].splits
         return [("Tree kept", f"{count_of(kept, 'split')}, pruned from {grown:,}")]
 
-    def _model_lines(self) -> list[str]:
-        return [
-            "The tree (* marks the branch that a missing number takes):",
-            *(f"  {rule}" for rule in rules(self)),
-        ]
+    def model_lines(self) -> list[str]:
+        heading = "The tree (* marks the branch that a missing number takes):"
+        return [heading, *(f"  {rule}" for rule in rules(self.c))]
 
-    def _sizes(self) -> tuple[str, list[int]]:
-        return "split", [step.splits for step in self.trace]
+    def sizes(self) -> tuple[str, list[int]]:
+        return "split", [step.splits for step in self.c.trace]
 
-    def _steps(self) -> list[dict[str, Any]]:
+    def steps(self) -> list[dict[str, Any]]:
         return [
-            {
-                "j": j,
-                "splits": step.splits,
-                "t": telescoping(step.splits),
-                "log_inv_delta": step.log_inv_delta,
-                "errors": step.errors,
-                "gap": self._gap(step, errors=step.errors, n=self.n),
-                "risk_bound": step.risk_bound,
-            }
-            for j, step in enumerate(self.trace)
+            {"j": j, "splits": step.splits, "t": telescoping(step.splits), **self.variables(step)}
+            for j, step in enumerate(self.c.trace)
         ]
 
 
-def decide(tree: tuple[Node, ...], features: Matrix) -> NDArray[np.intp]:
-    """The outcome of the leaf that each encoded row reaches."""
-    outcomes = np.array([node.outcome if isinstance(node, Leaf) else 0 for node in tree], dtype=np.intp)
-    return outcomes[Branches.of(tree).leaves(features)]
+def predicted_outcomes(tree: tuple[Node, ...]) -> NDArray[np.intp]:
+    """What each leaf says, by its place among the nodes."""
+    return np.array([node.outcome if isinstance(node, Leaf) else 0 for node in tree], dtype=np.intp)
 
 
 def rules(certificate: TreeCertificate) -> list[str]:

@@ -101,18 +101,17 @@ class Branches:
         cells = np.bincount(leaves * classes + outcomes, minlength=len(self) * classes)
         return self.totals(cells.reshape(len(self), classes))
 
-    def nodes(self, is_split: Mask, outcomes: Indices, rows: Indices, errors: Indices) -> tuple[Node, ...]:
-        """The subtree that keeps the splits marked, which must include the ancestors of each."""
+    def nodes(self, is_split: Mask, outcomes: Indices) -> tuple[Node, ...]:
+        """The subtree that keeps the splits marked, which must include the ancestors of each. It has no counts."""
         kept = np.sort(np.concatenate([[0], self.left[is_split], self.right[is_split]]))
         children = (np.searchsorted(kept, side[kept]) for side in (self.left, self.right))
-        as_split = (self.column[kept], self.threshold[kept], self.missing_left[kept], *children, rows[kept])
-        as_leaf = (outcomes[kept], rows[kept], errors[kept])
-        splits, leaves = (
-            zip(*(field.tolist() for field in kind), strict=True) for kind in (as_split, as_leaf)
-        )
+        as_split = (self.column[kept], self.threshold[kept], self.missing_left[kept], *children)
+        splits = zip(*(field.tolist() for field in as_split), strict=True)
         return tuple(
-            Split(*split) if splitting else Leaf(*leaf)
-            for splitting, split, leaf in zip(is_split[kept].tolist(), splits, leaves, strict=True)
+            Split(*split, rows=0) if splitting else Leaf(outcome, rows=0, errors=0)  # type: ignore[misc]
+            for splitting, split, outcome in zip(
+                is_split[kept].tolist(), splits, outcomes[kept].tolist(), strict=True
+            )
         )
 
 

@@ -1,0 +1,349 @@
+"""A certificate in words and tables, for the terminal, the notebook, the page and the picture alike."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from microchoice.core.guarantees import Count, Guarantee
+from microchoice.doubts import Assumed
+from microchoice.pubs.registry import BUILT_IN
+from microchoice.registry import guarantee_kinds
+from microchoice.render.steps import slices_table, steps_table
+from microchoice.render.text import (
+    TextTable,
+    clipped,
+    clipped_apart,
+    confidence,
+    count_of,
+    percent,
+    percent_up,
+    printable,
+    the_classes,
+)
+
+if TYPE_CHECKING:
+    from microchoice.certificate.base import Certificate
+    from microchoice.data.groups import Grouping
+
+MOST_ROWS = 20
+"""Of classes, or of candidates, in a summary or a picture."""
+_LONGEST_NAME, _LONGEST_CANDIDATE = 40, 70
+_SECOND_TRY = (
+    "A second try on these rows must be paid for: to keep the better of two runs, give each half the delta."
+)
+
+_Certificate = TypeVar("_Certificate", bound="Certificate")
+
+
+@dataclass(frozen=True)
+class SlicedRate:
+    """One rate in each slice of the rows, such as each class's miss rate: its counts, and any ``guarantees``."""
+
+    by: str | None
+    words: str
+    meaning: str
+    names: Sequence[str]
+    counts: Sequence[Count]
+    guarantees: Sequence[Guarantee] = ()
+    notes: Sequence[str] = ()
+
+    @property
+    def noun(self) -> str:
+        return self.by or "part"
+
+    @property
+    def plural(self) -> str:
+        return self.noun + ("es" if self.noun.endswith("s") else "s")
+
+    def counted(self, place: int) -> float | None:
+        count = self.counts[place]
+        return count.errors / count.rows if count.rows else None
+
+    def bound(self, place: int) -> float | None:
+        return self.guarantees[place].bound if self.guarantees else None
+
+    def worst(self, most: int | None) -> list[int]:
+        """The places of the highest bounds, or counted rates. All, in their order, if they fit."""
+        return _first(
+            [(-(self.bound(i) or 0), -(self.counted(i) or 0)) for i in range(len(self.names))], most
+        )
+
+    def clause(self) -> str:
+        if self.by is None:
+            return (
+                f", and the {self.words} is at most {percent_up(max(each.bound for each in self.guarantees))}"
+            )
+        return f", and each {self.by}'s {self.words} is at most its own bound"
+
+
+class Description(Generic[_Certificate]):
+    """What is said of a certificate ``c``. A kind overrides the attributes and the methods down to `steps`."""
+
+    condition = "with the classes and columns taken as fixed"
+    """How the guarantee's sentence ends."""
+    is_trained_on_counted_rows = True
+    how_it_was_counted = (
+        "No test set was held out. The errors were counted on the training rows, and the bound is widened to pay for "
+        "each choice that training made."
+    )
+    about_the_model = "The certificate holds the model."
+    weighed = "models, one after another"
+    """What the entries of the trace are."""
+    fingerprint_covers = ""
+    verify_cannot_know = ""
+    what_to_try = "Try a stronger model, and certify it with --predictions or CertifiedClassifier."
+    """For a bound that is no better than the majority class."""
+
+    def __init__(self, certificate: _Certificate) -> None:
+        self.c = certificate
+
+    def error_facts(self) -> list[tuple[str, str]]:
+        c = self.c
+        offered = c.groups.count if c.groups else c.rows
+        pilot = f" ({offered - c.n:,} more went to preprocessing)" if c.n < offered else ""
+        return [
+            ("Training error", f"{percent(c.train_errors / c.n)}: {c.train_errors:,} of {c.n:,} rows{pilot}")
+        ]
+
+    def model_facts(self) -> list[tuple[str, str]]:
+        """What the summary says of the classifier that was kept."""
+        return []
+
+    def data_held(self) -> list[str]:
+        """What a reader could learn of single rows from the classifier."""
+        values = sum(level is not None for levels in self.c.columns.levels.values() for level in levels)
+        return [f"{count_of(values, 'value')} of text columns"] if values else []
+
+    def data_facts(self, most: int) -> list[tuple[str, str]]:
+        """What the page says of the data's columns, naming at most this many."""
+        columns, origin = self.c.columns, self.c.columns.origin
+        if columns.named:
+            facts = [(count_of(len(columns.names), "column"), some_names(columns.names, most))]
+        else:
+            facts = [("Columns", f"{len(columns.names):,}, without names")]
+        return facts + (
+            [("Not used as input", some_names(origin.dropped, most))] if origin and origin.dropped else []
+        )
+
+    def model_lines(self) -> list[str]:
+        """A heading, and then the classifier written out, if it can be read."""
+        return []
+
+    def model_table(self, most: int) -> TextTable | None:
+        """The classifier's numbers, in at most this many rows, if they are too many for a summary."""
+        return None
+
+    def candidates(self) -> tuple[str, ...]:
+        """What each entry of the trace is of, if the classifier was chosen from a list."""
+        return ()
+
+    def rests_on_untouched_rows(self) -> bool:
+        """Whether the bounds rest on only some of the counted rows."""
+        return False
+
+    def sizes(self) -> tuple[str, list[int]] | None:
+        """What the trace advances by, "step" or "split", and how many each entry has; if it follows a run."""
+        return None
+
+    def steps(self) -> list[dict[str, Any]]:
+        """The trace with all the variables of the method's procedure, in the order in which it computes them."""
+        weight = Fraction(1, len(self.c.trace))
+        return [{"j": j, "t": weight, **self.variables(step)} for j, step in enumerate(self.c.trace)]
+
+    def variables(self, step: Any, **more: Any) -> dict[str, Any]:
+        """Those that every step has, with ``more`` before its bound."""
+        L, errors, bound = step.log_inv_delta, step.errors, step.risk_bound
+        more = more or {"gap": self.gap(L, bound, errors=errors, n=self.c.n)}
+        return {"log_inv_delta": L, "errors": errors, **more, "risk_bound": bound}
+
+    def gap(self, L: float | None, bound: float, *, errors: int, n: int) -> float | None:
+        """G is not stored, so a built-in PUB is asked again, and any other's is read off the bound."""
+        c = self.c
+        if L is None or not n:
+            return None
+        pub = BUILT_IN.get(c.pub) if c.pub_built_in else None
+        if isinstance(pub, c.kind.method(c.method).pub_type):
+            sizes = {"n": n} if c.n_test is None else {"n": n, "n_test": c.n_test}
+            return pub.gap(errors=errors, log_inv_delta=L, **sizes)
+        lift = 1 / c.n_test if c.n_test else 0
+        return bound - errors / n - lift if lift < bound < 1 else None
+
+    def summary(self) -> list[str]:
+        """All that the terminal shows, but the warnings."""
+        facts, candidates = self.facts(), self.candidate_table(MOST_ROWS)
+        width = max(len(name) for name, _ in facts)
+        paragraphs = [
+            [self.sentence(), *self.weakness()],
+            [f"  {name:<{width}}  {value}" for name, value in facts],
+            *(self.table(rate, MOST_ROWS).lines(_LONGEST_NAME) for rate in self.sliced_rates()),
+            candidates.lines(_LONGEST_CANDIDATE) if candidates else [],
+            self.model_lines(),
+        ]
+        return [self.labels(), *(line for lines in paragraphs if lines for line in ["", *lines])]
+
+    def labels(self) -> str:
+        origin = self.c.columns.origin
+        return the_classes(origin.label if origin else None, self.c.classes, self.c.positive)
+
+    def sentence(self) -> str:
+        """All the guarantees, and what they rest on."""
+        c = self.c
+        where, units = (" on a random row of a new group", "groups") if c.groups else ("", "rows")
+        others = "".join(rate.clause() for rate in self.sliced_rates() if rate.guarantees)
+        return printable(
+            f"With {confidence(c.delta)} confidence the true error rate{where} is at most "
+            f"{percent_up(c.risk_bound)}{others}, if the {units} are independent draws from one distribution, "
+            f"{self.condition}{assuming(c.assumed)}."
+        )
+
+    def weakness(self) -> list[str]:
+        """What is wrong with the bound, if anything, and then what to try."""
+        c = self.c
+        if c.risk_bound >= 1:
+            return ["That bound is vacuous: it says nothing.", self.what_to_try, _SECOND_TRY]
+        if c.delta > 0.5:
+            return ["At so low a confidence the bound may well be wrong. For 95% confidence, delta is 0.05."]
+        if c.risk_bound >= c.majority_errors / c.rows:
+            return ["That bound is no better than the majority class.", self.what_to_try, _SECOND_TRY]
+        return []
+
+    def facts(self) -> list[tuple[str, str]]:
+        c = self.c
+        beyond = "" if c.kind.method(c.method).in_paper else " (an extension of the paper)"
+        outside = "" if c.pub_built_in else " (not built in)"
+        return [
+            *self.error_facts(),
+            *([("Groups", the_groups(c.groups, c.rows))] if c.groups else []),
+            *self.model_facts(),
+            (
+                "Majority class",
+                f"{percent(c.majority_errors / c.rows)} error, by always naming the commonest class",
+            ),
+            ("Method", f"{c.method}{beyond}, with the PUB {printable(c.pub)}{outside}"),
+            *([] if c.seed is None else [("Seed", str(c.seed))]),
+            *([("Data it holds", "; ".join(held))] if (held := self.data_held()) else []),
+        ]
+
+    def merged_classes(self) -> list[str]:
+        """What an error is, if the classifier does not tell all the classes apart."""
+        if self.c.positive is None or len(self.c.classes) <= 2:
+            return []
+        return [
+            "The model only tells the positive class from the rest, so a row of any other class is an error only if "
+            "it is called positive."
+        ]
+
+    def sliced_rates(self) -> list[SlicedRate]:
+        """The errors in each class, bounded or not, and then every other rate that has guarantees."""
+        c, rates = self.c, {}
+        for key, run in itertools.groupby(c.guarantees[1:], lambda each: (each.quantity, each.by)):
+            found = list(run)
+            kind = next((kind for kind in guarantee_kinds() if key[0] in kind.words), None)
+            words, meaning = (kind.words[key[0]], kind.meaning) if kind else (key[0], "")
+            names = ["all" if each.given is None else repr(each.given) for each in found]
+            rates[key] = SlicedRate(
+                key[1], words, meaning, names, [Count(g.rows, g.errors) for g in found], found
+            )
+        if c.class_counts is None:
+            return list(rates.values())
+        unbounded = SlicedRate("class", "miss rate", "", list(map(repr, c.classes)), ())
+        classes = replace(rates.pop(("miss", "class"), unbounded), counts=c.class_counts)
+        if merged := self.merged_classes():  # A class that the model never names cannot be said to be missed.
+            meaning = classes.meaning.replace("miss rate", "error rate")
+            classes = replace(classes, words="error rate", meaning=meaning, notes=merged)
+        return [classes, *rates.values()]
+
+    def table(self, rate: SlicedRate, most: int | None = None) -> TextTable:
+        places, notes = rate.worst(most), list(rate.notes)
+        columns = {
+            rate.noun.capitalize(): [rate.names[i] for i in places],
+            "Rows": [f"{rate.counts[i].rows:,}" for i in places],
+            "Errors": [f"{rate.counts[i].errors:,}" for i in places],
+            "Counted": ["-" if one is None else percent(one) for one in map(rate.counted, places)],
+        }
+        if bounded := [rate.guarantees[i] for i in places] if rate.guarantees else []:
+            if self.rests_on_untouched_rows():
+                columns["Untouched"] = [f"{each.errors:,} of {each.rows:,}" for each in bounded]
+                notes.append(
+                    "Each bound rests on the column Untouched alone: the errors on the rows that no step used."
+                )
+            columns[f"{rate.words.capitalize()} at most"] = [percent_up(each.bound) for each in bounded]
+        if len(places) < len(rate.names):
+            notes.append(
+                f"These are the {len(places)} highest {'bounds' if bounded else 'counted rates'} of "
+                f"{len(rate.names):,} {rate.plural}. The certificate has all, and so has the page of show --html."
+            )
+        caption = f"Each {rate.by}:" if rate.by else f"The {rate.words}:"
+        rows = list(map(list, zip(*columns.values(), strict=True)))
+        caption = caption if bounded else f"Errors in each {rate.by} (counts, not bounds):"
+        return TextTable(printable(caption), list(map(printable, columns)), rows, notes)
+
+    def best_candidates(self, most: int | None) -> list[int]:
+        """The places of the candidate kept and of those with the least bounds."""
+        return _first(
+            [(j != self.c.step, self.c.trace[j].risk_bound) for j in range(len(self.candidates()))], most
+        )
+
+    def candidate_name(self, j: int) -> str:
+        return f"{j}{' (kept)' if j == self.c.step else ''}: {self.candidates()[j]}"
+
+    def candidate_table(self, most: int | None = None) -> TextTable | None:
+        c, places = self.c, self.best_candidates(most)
+        rows = [
+            [
+                self.candidate_name(j),
+                f"{step.errors:,}",
+                percent(step.errors / c.n),
+                percent_up(step.risk_bound),
+            ]
+            for j in places
+            for step in [c.trace[j]]
+        ]
+        rest = (
+            [f"These are the best {len(places)} of {len(c.trace):,}."] if len(places) < len(c.trace) else []
+        )
+        header = ["Candidate", "Errors", "Counted", "Error rate at most"]
+        return TextTable("The candidates:", header, rows, rest) if places else None
+
+    def workings(self, encoding: str) -> list[str]:
+        """What ``show --steps`` adds: the variables of each step's bound, and then of each other guarantee."""
+        lines = steps_table(self.steps(), self.c.step, encoding)
+        of = "untouched_" if self.rests_on_untouched_rows() else ""
+        for rate in self.sliced_rates():
+            slices = [
+                {
+                    "slice": name,
+                    "log_inv_delta": each.log_inv_delta,
+                    f"{of}rows": each.rows,
+                    f"{of}errors": each.errors,
+                    "gap": self.gap(each.log_inv_delta, each.bound, errors=each.errors, n=each.rows),
+                    "risk_bound": each.bound,
+                }
+                for name, each in zip(clipped_apart(rate.names, _LONGEST_NAME), rate.guarantees, strict=False)
+            ]
+            lines += ["", *slices_table(slices, encoding)] if slices else []
+        return lines
+
+
+def assuming(assumed: Sequence[Assumed] | None) -> str:
+    """How a guarantee's sentence goes on, if its maker overrode a refusal."""
+    clauses = " and that ".join(f"{each.clause} (--assume {each.what})" for each in assumed or ())
+    return printable(f"; and assuming that {clauses}") if clauses else ""
+
+
+def the_groups(groups: "Grouping", rows: int) -> str:
+    column = "" if groups.column is None else printable(f", by {groups.column!r}")
+    found = f"{count_of(groups.count, 'group')} in {count_of(rows, 'row')}{column}"
+    return f"{found}; at most one row of each is counted, drawn by the seed"
+
+
+def some_names(names: Sequence[str], most: int) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(clipped(repr(name), 80) for name in names[:most]) + more
+
+
+def _first(keys: Sequence[tuple[float, float]], most: int | None) -> list[int]:
+    places = list(range(len(keys)))
+    return places if most is None or len(keys) <= most else sorted(places, key=keys.__getitem__)[:most]

@@ -1,0 +1,67 @@
+"""Drawing the split again, and recounting the errors of the fitted model that the caller gives."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from microchoice.core.rows import one_of_each_group
+from microchoice.data.dataset import Dataset
+from microchoice.data.groups import Groups
+from microchoice.data.labels import encode_labels
+from microchoice.data.matrix import Indices
+from microchoice.errors import InputError
+from microchoice.kinds.candidates.contents import contents_of
+from microchoice.kinds.candidates.row_doubts import RowDoubts
+from microchoice.kinds.candidates.rows import as_rows, copy_of
+from microchoice.kinds.predictions.counting import as_predictions
+from microchoice.kinds.predictions.recount import FixedRecount
+from microchoice.verification.findings import require, require_all_equal, require_equal
+from microchoice.verification.recount import OTHER_DATA, Evidence
+
+
+class CandidatesRecount(FixedRecount):
+    unknowable = (
+        "whether the columns, the estimators or their settings were chosen by looking at these rows",
+        "whether the model was fitted only on the fitting rows, and labels each row from that row alone",
+        "whether the model is the one described",
+        "whether there were no other candidates than those listed",
+        "the counts of the candidates that were not kept",
+    )
+    other_predictions = f"{FixedRecount.other_predictions}; this is another model, or it was fitted again"
+
+    def rows(self, evidence: Evidence) -> Dataset:
+        c, (classes, codes) = self.c, encode_labels(evidence.y)
+        X = as_rows(evidence.X, len(codes))
+        require_equal("rows", c.rows, len(codes))
+        require_equal("classes", c.classes, classes)
+        contents = contents_of(X)
+        require(c.fingerprint == contents.fingerprint(codes), "fingerprint", OTHER_DATA)
+        if c.columns.named and contents.columns.named:
+            require_all_equal("columns.names", c.columns.names, contents.columns.names)
+        groups = self.same_groups(evidence.groups)
+        fitting, counted = self._split(groups)
+        try:
+            self.said = as_predictions(evidence.model.predict(copy_of(X, counted)), classes, len(counted))
+        except Exception as error:
+            raise InputError(
+                f"the model failed to predict the counted rows: {type(error).__name__}: {error}"
+            ) from error
+        whole = Dataset(np.empty((c.rows, 0)), c.columns, codes, classes)
+        doubts = RowDoubts(X, evidence.y, contents, whole, groups, self.draws())
+        assumed = {each.what for each in c.assumed or ()}  # Such a column may have reached another candidate.
+        unused = doubts.unused([evidence.model], fitting)
+        unused = [name for name in unused if doubts.suspects[name].what not in assumed]
+        self.doubts = [*doubts.certain, *doubts.of_features(unused)]
+        return whole.take(counted, groups)
+
+    def _split(self, groups: Groups | None) -> tuple[Indices, Indices]:
+        """The fitting rows and the counted, from the seed alone. Each unit after the first few drawn gives one row."""
+        share, draws = self.c.fit_fraction or 0.0, self.draws()
+        require(0 < share < 1, "fit_fraction", f"{share} is not between 0 and 1")
+        sizes = np.ones(self.c.rows, dtype=np.int64) if groups is None else np.bincount(groups.codes)
+        top, bottom = Decimal(repr(share)).as_integer_ratio()
+        fitting, others = np.split(draws.split_order(len(sizes)), [len(sizes) * top // bottom])
+        require_equal("fitted_rows", self.c.fitted_rows, int(sizes[fitting].sum()))
+        if groups is None:
+            return fitting, others
+        return np.flatnonzero(np.isin(groups.codes, fitting)), one_of_each_group(groups.codes, draws)[others]
