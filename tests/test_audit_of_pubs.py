@@ -12,10 +12,9 @@ from microchoice.battery.proofs import IN_DELTA, IN_ERRORS, LEVEL, Proof
 from microchoice.battery.shape import monotonicity
 from microchoice.battery.subject import Refusal, Subject
 from microchoice_theory import claims
-from proofs_checks.report.formulas import Typesetter
 from proofs_checks.report.given import GivenPub, as_plain_data
-from proofs_checks.report.given_page import section
 from proofs_checks.report.outcomes import Run
+from proofs_checks.report.page import TEMPLATES
 from proofs_checks.report.table import full_table, one_screen
 from proofs_checks.support import literature
 from tests.samples import ROOT
@@ -50,10 +49,14 @@ def verdicts(pub):
     return {claim.name: (claim.evidence, claim.result) for claim in pub.claims}
 
 
+def section(pubs):
+    return str(TEMPLATES.get_template("given.html").module.section(pubs))
+
+
 def shown(pub):
     """The short table, the full one, and the page."""
     run = Run([], (), [], [pub])
-    return "\n".join(one_screen(run, 100)), "\n".join(full_table(run, 100)), section([pub], Typesetter())
+    return "\n".join(one_screen(run, 100)), "\n".join(full_table(run, 100)), section([pub])
 
 
 def test_a_real_run_reports_on_each_pub_from_a_worker_whatever_is_selected(pytester, monkeypatch):
@@ -131,6 +134,21 @@ def test_a_counterexample_to_one_kind_of_monotonicity_is_no_verdict_on_the_other
     ids=lambda value: getattr(value, "name", ""),
 )
 def test_the_page_sets_the_formula_or_the_tail_and_gives_the_source(pub, written):
-    page = unescape(section([GivenPub("mine.py:pub", pub)], Typesetter()))
+    page = unescape(section([GivenPub("mine.py:pub", pub)]))
     assert pub.source in page
     assert written in "".join(re.findall('aria-label="([^"]*)', page))
+
+
+@pytest.mark.parametrize(
+    "term", [sympy.Function("<img src=x>")(sympy.Symbol("n")), sympy.Symbol("<img src=x>")]
+)
+def test_a_name_in_a_formula_stays_text(term):
+    class Odd(mc.IidPub):
+        name, formula = "odd", term
+
+        def gap(self, **_):
+            return 1
+
+    page = section([GivenPub("mine.py:pub", Odd())])
+    assert "<img" not in page
+    assert "= &lt;img src=x&gt;" in page

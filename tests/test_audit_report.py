@@ -2,6 +2,8 @@
 
 import re
 import shutil
+from html import unescape
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -12,9 +14,10 @@ from microchoice_theory.claim import Claim, Evidence
 from microchoice_theory.claims import CLAIMS, MAIN_RESULTS, REMARKS
 from microchoice_theory.notation import G_c, L, c, classifiers, delta, delta_o, j, m, mu, n, n_test, t, t_next
 from microchoice_theory.terms import P_z, SumOver, named, primitive
-from proofs_checks.report.formulas import Typesetter, abbreviations
-from proofs_checks.report.graph import WIDTH, arrows, box_width, positions
+from proofs_checks.report.formulas import abbreviations
+from proofs_checks.report.graph import arrows, drawing
 from proofs_checks.report.outcomes import Check, Finding, Run
+from proofs_checks.report.page import TEMPLATES, page
 from proofs_checks.report.sources import arithmetic, opening
 from proofs_checks.report.table import one_screen
 from proofs_checks.report.tex import tex
@@ -91,12 +94,12 @@ def test_a_run_ends_with_the_main_results_and_counts_no_remark(audit):
 def test_a_failed_check_shows_as_failed_and_gives_no_evidence(audit, pytester):
     result = audit("-v", "--audit-html", "audit.html", body="assert 1 > 2")
     result.stdout.re_match_lines([r"second +s2 +FAILED 1 of 1", "Hazards", "aside", "FAILED second: test_b"])
-    page = (pytester.path / "audit.html").read_text()
+    html = (pytester.path / "audit.html").read_text()
     parts = ["FAILED 1 of 1", 'aria-label="&gt; 1"', "least_true", "a &lt;b&gt;", "In words."]
     parts += ["passed 2 of 2 cases", "<b>read the statement", "did not read the statement", ">stated<"]
-    assert [part for part in parts if part not in page] == []
-    assert page.count("A sum is right") == 1
-    assert not re.search(r'<script|<link|src=|href="(?!#)', page)
+    assert [part for part in parts if part not in html] == []
+    assert html.count("A sum is right") == 1
+    assert not re.search(r'<script|<link|src=|href="(?!#)', html)
 
 
 def test_a_failed_remark_fails_the_run(audit):
@@ -140,9 +143,9 @@ def test_without_coq_no_claim_has_its_grade_and_the_report_says_why(
     else:
         warning = "The Coq proofs were not checked in this run: Coq is not installed."
         result.stdout.fnmatch_lines(["first*proved symbolically*", warning])
-        page = (pytester.path / "audit.html").read_text()
+        html = (pytester.path / "audit.html").read_text()
         assert [
-            part for part in (warning, ">not checked in this run<", ">is_iid_pub<") if part not in page
+            part for part in (warning, ">not checked in this run<", ">is_iid_pub<") if part not in html
         ] == []
 
 
@@ -182,12 +185,17 @@ def test_the_real_registry_ends_on_one_screen(outcome):
     assert [line.split()[0] for line in lines[1 : len(MAIN_RESULTS) + 1]] == list(MAIN_RESULTS)
 
 
+def typeset(statement):
+    return str(TEMPLATES.get_template("parts.html").module.formula(statement))
+
+
 def test_every_real_formula_can_be_set_and_no_name_in_it_has_two_meanings():
-    setter = Typesetter()
     for claim in CLAIMS:
         for formula in (claim.statement, claim.printed):
             if formula is not None:
-                assert "<use" in setter.statement(formula), claim.id
+                shown = re.sub("<[^>]*>", "", typeset(formula))
+                assert shown.strip(), claim.id
+                assert not re.search(r"\\|#\d", shown), f"{claim.id} has TeX that was not understood"
                 names = [name.tex for name in abbreviations(formula)]
                 assert len(names) == len(set(names)), claim.id
 
@@ -216,8 +224,8 @@ def test_a_term_is_written_as_in_the_paper(term, written):
 
 def reading(statement):
     """The words and the TeX that are shown, in order."""
-    found = re.findall(r'<i>([^<]+)|aria-label="([^"]*)', Typesetter().statement(statement))
-    return " ".join(word or text for word, text in found)
+    found = re.findall(r'<i>([^<]+)|aria-label="([^"]*)', typeset(statement))
+    return " ".join(word or unescape(text) for word, text in found)
 
 
 def test_a_chain_reads_in_order_and_an_abbreviation_is_spelled_out():
@@ -238,6 +246,21 @@ def test_code_opens_at_its_arithmetic():
         assert not opening(link).startswith(("class ", "@", '"""')), link
 
 
-def test_the_graph_fits_its_width():
-    place = positions(arrows(CLAIMS + REMARKS, [claim.id for claim in CLAIMS]))
-    assert all(box_width(name) / 2 <= x <= WIDTH - box_width(name) / 2 for name, (x, _) in place.items())
+def test_in_the_graph_a_claim_is_right_of_what_it_uses_and_no_boxes_overlap():
+    below = arrows(CLAIMS + REMARKS, [claim.id for claim in CLAIMS])
+    boxes = drawing(below).boxes
+    assert boxes.keys() == below.keys()
+    assert all(boxes[used][0] < boxes[name][0] for name in below for used in below[name])
+    for (x0, y0, width), (x1, y1, _) in combinations(sorted(boxes.values()), 2):
+        assert x0 + width < x1 or abs(y0 - y1) > 22
+
+
+def test_every_link_of_the_real_page_leads_to_one_place_and_definitions_are_a_click_away():
+    html = page(Run([Finding(entry) for entry in CLAIMS + REMARKS], MAIN_RESULTS, []), CHECKS.parent)
+    anchors = re.findall(r' id="([^"]*)"', html)
+    assert len(anchors) == len(set(anchors))
+    assert set(re.findall(r'href="#([^"]*)"', html)) <= set(anchors)
+    claim = re.search(r'<section id="g_iid">.*?</section>', html, re.DOTALL)[0]
+    line = re.search(r'href="#([^"]*)">is_iid_pub<', claim)[1]
+    assert re.search(rf'id="{line}">.*>Definition<.*>is_iid_pub<', html)
+    assert "true error rate" in claim

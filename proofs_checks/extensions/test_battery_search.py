@@ -125,23 +125,13 @@ def test_a_drop_at_one_point_or_a_fall_at_middling_counts_is_found(function, cau
     assert cause in refusal("monotonicity", iid(function))
 
 
-@pytest.mark.parametrize(
-    ("is_infinite", "words"),
-    [
-        (lambda m, n, n_test, L: n == 1, "wherever n = 1"),
-        (lambda m, n, n_test, L: n < 3 or m == n, "wherever n <= 2,\nand wherever n - errors = 0"),
-        (lambda m, n, n_test, L: n_test == 1, "wherever n_test = 1"),
-        (lambda m, n, n_test, L: L > 1000, "wherever log_inv_delta >= 1500"),
-        (
-            lambda m, n, n_test, L: (m, n, L) == (0, 2, 0),
-            "at 4, such as gap(errors=0, n=2, n_test=1, log_inv_delta=0.0)",
-        ),
-        (lambda m, n, n_test, L: True, "everywhere"),
-    ],
-)
-def test_the_report_says_where_the_gap_is_infinite(is_infinite, words):
-    pub = ghost(lambda *case: math.inf if is_infinite(*case) else serfling(*case))
-    assert edge_cases(Subject(pub)).endswith(f"the gap is infinite {words}")
+def test_the_report_says_how_often_the_gap_is_infinite_and_gives_the_least_case():
+    subject = Subject(
+        ghost(lambda m, n, n_test, L: math.inf if (m, n, L) == (0, 2, 0) else serfling(m, n, n_test, L))
+    )
+    text = edge_cases(subject)
+    assert f"infinite at 4 of the {len(subject.answers)} cases" in text
+    assert text.endswith("gap(errors=0, n=2, n_test=1, log_inv_delta=0.0)")
 
 
 def test_a_finite_gap_is_not_called_infinite():
@@ -164,11 +154,9 @@ def test_the_draws_spread_over_the_whole_range(has_ghost):
 
 
 _ELSEWHERE = """
-import hypothesis, microchoice as mc
+import microchoice as mc
 from microchoice.battery.level import level
 from microchoice.battery.subject import Subject
-hypothesis.settings.register_profile("odd", max_examples=1, verbosity=hypothesis.Verbosity.debug, phases=[])
-hypothesis.settings.load_profile("odd")
 class Low(mc.IidPub):
     name = "low"
     def gap(self, *, errors, n, log_inv_delta):
@@ -180,7 +168,7 @@ except Exception as refusal:
 """
 
 
-def test_the_search_is_the_same_under_any_profile_and_leaves_no_trace(tmp_path):
+def test_the_search_is_the_same_in_another_process_and_leaves_no_trace(tmp_path):
     environment = os.environ | {"PYTHONHASHSEED": "7", "CI": "1"}
     run = subprocess.run(
         [sys.executable, "-c", _ELSEWHERE], cwd=tmp_path, env=environment, capture_output=True, text=True

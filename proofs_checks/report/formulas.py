@@ -1,115 +1,81 @@
-"""A statement laid out over lines, and set as SVG, which needs no script, no network and no font."""
+"""A statement laid out over lines, in the order in which one reads it, and set as MathML."""
 
-from html import escape
+from dataclasses import dataclass
+from functools import cache
+from html import unescape
 from itertools import permutations
+from xml.etree import ElementTree
 
 import sympy
-from matplotlib.font_manager import FontProperties
-from matplotlib.path import Path
-from matplotlib.textpath import text_to_path
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
 
 from microchoice_theory.terms import Average, Exists, ForAll, Named, unfolded
 from proofs_checks.report.tex import SIGNS, tex
 
-FONT = FontProperties(size=text_to_path.FONT_SCALE, math_fontfamily="cm")
-PIXELS = 19 / text_to_path.FONT_SCALE
-"""The size on the page of one unit of a glyph's outline."""
-MARGIN = 8
 SHORT_CHAIN = 60
 """A chain with no more characters of TeX than this keeps to one line."""
-COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
 
 
-class Typesetter:
-    """Sets the formulas of one page. They share the outlines of their glyphs, which `outlines` writes once."""
+@dataclass(frozen=True)
+class Block:
+    """Either rows, each a word and a block, or one line of TeX, which may break between its pieces."""
 
-    def __init__(self):
-        self.glyphs, self.numbers, self.pictures = {}, {}, {}
-
-    def statement(self, statement):
-        """The statement, and under it what each abbreviation stands for."""
-        meanings = [
-            ("and" if place else "where", self._line(f"{name.tex} =", tex(name.args[0])))
-            for place, name in enumerate(abbreviations(statement))
-        ]
-        return self._block(statement) + (f'<div class="where">{_rows(meanings)}</div>' if meanings else "")
-
-    def _block(self, term):
-        if isinstance(term, sympy.Implies):
-            return _rows([*self._parts("if", term.args[0]), *self._parts("then", term.args[1])])
-        if isinstance(term, sympy.Equivalent):
-            return _rows(("iff" if i else "", self._block(part)) for i, part in enumerate(term.args))
-        if isinstance(term, sympy.Or):
-            return _rows(("or" if i else "either", self._block(part)) for i, part in enumerate(term.args))
-        if isinstance(term, sympy.And | sympy.Tuple):
-            return _rows(self._parts("", term))
-        if isinstance(term, ForAll | Exists):
-            body, variable, domain = term.args
-            member = self._line(rf"{tex(variable)} \in {tex(domain)}:")
-            return _rows(
-                [("for all" if isinstance(term, ForAll) else "for some", member + self._block(body))]
-            )
-        return self._chain([term]) if term.is_Relational else self._line(tex(term))
-
-    def _parts(self, word, term):
-        """A row for each part of a conjunction, and one for each chain among them."""
-        parts = term.args if isinstance(term, sympy.And | sympy.Tuple) else [term]
-        groups = chains(parts) if isinstance(term, sympy.Tuple) else in_reading_order(chains(parts))
-        blocks = [self._chain(group) if len(group) > 1 else self._block(group[0]) for group in groups]
-        return [("and" if place else word, block) for place, block in enumerate(blocks)]
-
-    def _chain(self, lines):
-        lines = upright(lines)
-        start, steps = tex(lines[0].lhs), [f"{SIGNS[line.rel_op]} {tex(line.rhs)}" for line in lines]
-        if len(steps) == 1 or len("".join(steps)) <= SHORT_CHAIN:
-            return self._line(start, *steps)
-        return f'<div class="line">{self.picture(start)}<div>{"".join(map(self._line, steps))}</div></div>'
-
-    def _line(self, *pieces):
-        """A line that is too long for the page breaks between its pieces."""
-        return f'<div class="line">{"".join(map(self.picture, pieces))}</div>'
-
-    def picture(self, text):
-        if text not in self.pictures:
-            self.pictures[text] = self._drawn(text)
-        return self.pictures[text]
-
-    def _drawn(self, text):
-        width, height, depth = text_to_path.get_text_width_height_descent(f"${text}$", FONT, ismath=True)
-        placed, glyphs, rules = text_to_path.get_glyphs_mathtext(FONT, f"${text}$", self.glyphs)
-        self.glyphs |= glyphs
-        marks = [
-            f'<use href="#g{self.numbers.setdefault(glyph, len(self.numbers))}" '
-            f'transform="matrix({scale:.3g} 0 0 {scale:.3g} {x:.0f} {y:.0f})"/>'
-            for glyph, x, y, scale in placed
-        ]
-        marks += (f'<path d="{_outline(*rule)}"/>' for rule in rules)
-        width, height, depth = width + 2 * MARGIN, height + 2 * MARGIN, depth + MARGIN
-        return (
-            f'<span><svg role="img" aria-label="{escape(text)}" width="{width * PIXELS:.1f}" '
-            f'viewBox="{-MARGIN} {depth - height:.0f} {width:.0f} {height:.0f}" '
-            f'style="vertical-align:{-depth * PIXELS:.1f}px"><g transform="scale(1 -1)">{"".join(marks)}</g>'
-            "</svg></span>"
-        )
-
-    def outlines(self):
-        paths = (
-            f'<path id="g{i}" d="{_outline(*self.glyphs[glyph])}"/>' for glyph, i in self.numbers.items()
-        )
-        return f'<svg width="0" height="0" aria-hidden="true"><defs>{"".join(paths)}</defs></svg>'
+    rows: tuple = ()
+    pieces: tuple = ()
+    steps: tuple = ()
+    """The rest of a long chain. They follow the pieces, each under the one before."""
 
 
-def _outline(vertices, codes):
-    segments = Path(vertices, codes).iter_segments(simplify=False) if len(vertices) else ()
-    return "".join(
-        COMMANDS[code] + " ".join(f"{x:.1f}" for x in points) if code in COMMANDS else "Z"
-        for points, code in segments
-    )
+@cache
+def mathml(text):
+    """The library's own text of the element would leave a < in it unescaped."""
+    element = convert_to_element(text)
+    for part in element.iter():
+        part.text = part.text and unescape(part.text)
+    element.attrib = {"displaystyle": "true", "aria-label": text}
+    return Markup(ElementTree.tostring(element, encoding="unicode"))
 
 
-def _rows(rows):
-    cells = "".join(f"<i>{word}</i><div>{block}</div>" for word, block in rows)
-    return f'<div class="rows">{cells}</div>'
+def block(term):
+    if isinstance(term, sympy.Implies):
+        return Block((*_parts("if", term.args[0]), *_parts("then", term.args[1])))
+    if isinstance(term, sympy.Equivalent):
+        return Block(_rows("", "iff", map(block, term.args)))
+    if isinstance(term, sympy.Or):
+        return Block(_rows("either", "or", map(block, term.args)))
+    if isinstance(term, sympy.And | sympy.Tuple):
+        return Block(_parts("", term))
+    if isinstance(term, ForAll | Exists):
+        body, variable, domain = term.args
+        member = Block(pieces=(rf"{tex(variable)} \in {tex(domain)}:",))
+        return Block(_rows("for all" if isinstance(term, ForAll) else "for some", "", [member, block(body)]))
+    return _chain([term]) if term.is_Relational else Block(pieces=(tex(term),))
+
+
+def where(statement):
+    """What each abbreviation in it stands for."""
+    meanings = (Block(pieces=(f"{name.tex} =", tex(name.args[0]))) for name in abbreviations(statement))
+    return Block(_rows("where", "and", meanings))
+
+
+def _rows(first, later, blocks):
+    return tuple((later if place else first, each) for place, each in enumerate(blocks))
+
+
+def _parts(word, term):
+    """A row for each part of a conjunction, and one for each chain among them."""
+    parts = term.args if isinstance(term, sympy.And | sympy.Tuple) else [term]
+    groups = chains(parts) if isinstance(term, sympy.Tuple) else in_reading_order(chains(parts))
+    return _rows(word, "and", (_chain(group) if len(group) > 1 else block(group[0]) for group in groups))
+
+
+def _chain(lines):
+    lines = upright(lines)
+    start, steps = tex(lines[0].lhs), tuple(f"{SIGNS[line.rel_op]} {tex(line.rhs)}" for line in lines)
+    if len(steps) == 1 or len("".join(steps)) <= SHORT_CHAIN:
+        return Block(pieces=(start, *steps))
+    return Block(pieces=(start,), steps=steps)
 
 
 def abbreviations(statement):

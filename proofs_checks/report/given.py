@@ -93,6 +93,10 @@ class GivenPub:
         return clipped(self.pub.name, 60)
 
     @property
+    def typed(self):
+        return clipped(self.spec, LONGEST_LINE)
+
+    @property
     def source(self):
         return clipped(getattr(self.pub, "source", None) or "none given", LONGEST_LINE)
 

@@ -1,12 +1,22 @@
-"""The graph of claims, as SVG of a fixed width: each claim stands above those that it uses."""
+"""The graph of what rests on what. A claim stands to the right of those that it uses."""
 
-from collections import defaultdict
+from dataclasses import dataclass, field
 from functools import cache
-from html import escape
-from itertools import pairwise
-from statistics import fmean
 
-WIDTH, HEIGHT, LETTER, GAP, ROW = 1100, 22, 7.3, 20, 52
+from fast_sugiyama import from_edges
+
+ROW, LETTER, PADDING, GUTTER = 30, 7.3, 12, 40
+"""In pixels: from one box to the next below it, a letter of an id, the rest of its box, and between two columns."""
+
+
+@dataclass
+class Drawing:
+    boxes: dict = field(default_factory=dict)
+    """By the claim's id: its left edge, the height of its middle, and its width."""
+    lines: list = field(default_factory=list)
+    """Each runs from one such box to another. Where a line crosses a column, it has a box that is not drawn."""
+    width: float = 0
+    height: float = 0
 
 
 def arrows(entries, shown):
@@ -23,67 +33,36 @@ def arrows(entries, shown):
     }
 
 
-def box_width(name):
-    return round(LETTER * len(name)) + 12
+def drawing(below):
+    """Lay out what `arrows` gives. Parts that are not connected stand under one another."""
+    # The library numbers the nodes by their hashes. Those of text vary from run to run, and it takes no bare numbers.
+    keys = {name: (place,) for place, name in enumerate(below)}
+    names = {key: name for name, key in keys.items()}
+    edges = [(keys[name], keys[used]) for name in below for used in below[name]]
+    layouts = from_edges(edges, vertex_spacing=ROW, dummy_vertices=True, dummy_size=0.3) if edges else []
+    parts = [(dict(places), links) for places, _, _, links in layouts]
+    alone = [key for key in names if not any(key in places for places, _ in parts)]
+    drawn = Drawing()
+    for places, links in [
+        *sorted(parts, key=lambda part: -len(part[0])),
+        *(({key: (0, 0)}, []) for key in alone),
+    ]:
+        boxes = _in_columns(places, names, top=drawn.height)
+        drawn.boxes |= {names[key]: box for key, box in boxes.items() if key in names}
+        drawn.lines += [sorted((boxes[a], boxes[b])) for a, b in links]
+        drawn.width = max(drawn.width, *(left + width for left, _, width in boxes.values()))
+        drawn.height = max(middle for _, middle, _ in boxes.values()) + ROW / 2
+    return drawn
 
 
-def positions(below):
-    """The centre of each box. A layer that is too long for the page takes several rows."""
-
-    @cache
-    def depth(name):
-        return max((depth(used) + 1 for used in below[name]), default=0)
-
-    layers, place, y = defaultdict(list), {}, 0
-    for name in below:
-        layers[depth(name)].append(name)
-    for _, layer in sorted(layers.items()):
-        rows = [[]]
-        for name in sorted(layer, key=lambda name: fmean([place[used][0] for used in below[name]] or [0])):
-            if sum(box_width(other) + GAP for other in (*rows[-1], name)) > WIDTH:
-                rows.append([])
-            rows[-1].append(name)
-        for row in rows:
-            space, x = (WIDTH - sum(map(box_width, row))) / (len(row) + 1), 0
-            for name in row:
-                place[name] = (round(x + space + box_width(name) / 2), y)
-                x += space + box_width(name)
-            y -= ROW
-    return place
-
-
-def graph(findings, shown):
-    """The graph of the findings in ``shown``. The other ``findings`` only pass on what they use."""
-    below = arrows([finding.entry for finding in findings], [finding.entry.id for finding in shown])
-    place, edges, nodes = positions(below), [], []
-    for finding in shown:
-        entry = finding.entry
-        (x, y), width = place[entry.id], box_width(entry.id)
-        own = [_edge(entry.id, used, place) for used in below[entry.id]]
-        edges.extend(own)
-        nodes.append(
-            f'<a href="#{entry.id}" class="{finding.status} {entry.kind}"><title>{escape(entry.title)}</title>'
-            f'{"".join(own)}<rect x="{x - width // 2}" y="{y}" width="{width}" height="{HEIGHT}" rx="4"/>'
-            f'<text x="{x}" y="{y + 15}">{entry.id}</text></a>'
-        )
-    top = min((y for _, y in place.values()), default=0)
-    view = f"0 {top - 2} {WIDTH} {HEIGHT + 4 - top}"
-    return f'<svg class="graph" viewBox="{view}" role="img">{"".join(edges + nodes)}</svg>'
-
-
-def _edge(upper, lower, place):
-    """It steps aside for each box in its way, so that it touches only its own two."""
-    (x0, y0), (x1, y1) = place[upper], place[lower]
-    points = [(x0, y0)]
-    for y in range(y0 + ROW, y1, ROW):
-        x = x0 + (x1 - x0) * (y - y0) // (y1 - y0)
-        for name, (centre, height) in place.items():
-            reach = (box_width(name) + GAP) // 2
-            if height == y and abs(x - centre) < reach:
-                x = centre + (reach if x > centre else -reach)
-        points.append((x, y))
-    curves = (
-        f"V{ya + HEIGHT} C{xa},{(ya + HEIGHT + yb) // 2} {xb},{(ya + HEIGHT + yb) // 2} {xb},{yb}"
-        for (xa, ya), (xb, yb) in pairwise([*points, (x1, y1)])
-    )
-    return f'<path d="M{x0},{y0 + HEIGHT} {" ".join(curves)}"/>'
+def _in_columns(places, names, top):
+    """Each of the library's layers becomes a column, as wide as its longest id."""
+    boxes, left, highest = {}, 0, min(across for across, _ in places.values())
+    for layer in sorted({layer for _, layer in places.values()}):
+        column = {key: across for key, (across, its) in places.items() if its == layer}
+        width = round(LETTER * max(len(names.get(key, "")) for key in column)) + PADDING
+        boxes |= {
+            key: (left, round(top + ROW / 2 + across - highest), width) for key, across in column.items()
+        }
+        left += width + GUTTER
+    return boxes

@@ -1,4 +1,4 @@
-"""A term in the paper's notation, in the part of TeX that matplotlib sets.
+"""A term in the paper's notation, as TeX. What is not the paper's own is left to sympy's printer.
 
 sympy keeps sums and products in an order of its own, and splits √(a/2) into √2·√a/2. This puts them back as one
 would write them. It only regroups: nothing is simplified or evaluated.
@@ -20,7 +20,7 @@ CONNECTIVES = {
 }
 OPERATORS = (terms.Binder, sympy.Sum, sympy.Product, sympy.Limit, sympy.Integral, sympy.Derivative)
 """Each reaches as far to its right as the product in which it stands."""
-TALL = re.compile(r"\\(dfrac|frac|genfrac|binom|sum|prod|bigcup|int|left)(?![a-z])|\\(sup|max|min|lim)_")
+TALL = re.compile(r"\\(dfrac|frac|binom|sum|prod|bigcup|int|left)(?![a-z])|\\(sup|max|min|lim)_")
 
 
 def tex(term):
@@ -28,7 +28,7 @@ def tex(term):
 
 
 def bracketed(text, left="(", right=")"):
-    """Brackets that grow would also shrink, round one small letter."""
+    """Only round something tall do they grow, since a browser sets wide margins on those that can."""
     return rf"\left{left} {text}\right{right} " if TALL.search(text) else f"{left} {text}{right} "
 
 
@@ -44,8 +44,6 @@ class Printer(LatexPrinter):
             return term.tex
         if isinstance(term, terms.Average):
             return term.tex + bracketed(r"\ \mid\ ".join(map(self._print, term.args)))
-        if isinstance(term, terms.Size):
-            return self._print_Abs(term)
         if isinstance(term, terms.Binder):
             return self._binder(term)
         if isinstance(term, sympy.Function) and hasattr(term, "tex"):
@@ -106,43 +104,11 @@ class Printer(LatexPrinter):
     def _print_Product(self, term):
         return self._indexed(r"\prod", term.function, term.limits)
 
-    def _print_Limit(self, term):
-        body, variable, point, side = term.args
-        side = "" if point.is_infinite or str(side) == "+-" else f"^{{{side}}}"
-        return rf"\lim_{{{FLAT._print(variable)} \to {FLAT._print(point)}{side}}}\, {self._operand(body)}"
-
-    def _print_Derivative(self, term):
-        signs = "".join(rf"\dfrac{{\partial}}{{\partial {self._print(x)}}}\, " for x in term.variables)
-        return signs + self._operand(term.expr)
-
     def _print_Relational(self, term):
         return f"{self._print(term.lhs)} {SIGNS[term.rel_op]} {self._print(term.rhs)}"
 
     def _print_Not(self, term):
         return r"\text{not }" + bracketed(self._print(term.args[0]), "[", "]")
-
-    def _print_Piecewise(self, term):
-        cases = (
-            self._print(value)
-            + (r"\ \text{ otherwise}" if guard is sympy.true else rf"\ \text{{ if }}\ {self._print(guard)}")
-            for value, guard in term.args
-        )
-        return bracketed(r";\ \ ".join(cases), r"\{", r"\}")
-
-    def _print_Function(self, term):
-        return rf"\mathrm{{{type(term).__name__}}}".replace("_", r"\_") + self._arguments(term.args)
-
-    def _arguments(self, arguments):
-        return bracketed(r",\ ".join(map(self._print, arguments)))
-
-    def _print_Min(self, term):
-        return r"\mathrm{min}" + self._arguments(term.args)
-
-    def _print_Max(self, term):
-        return r"\mathrm{max}" + self._arguments(term.args)
-
-    def _print_gamma(self, term):
-        return r"\Gamma" + self._arguments(term.args)
 
     def _print_log(self, term):
         (argument,) = term.args
@@ -155,18 +121,6 @@ class Printer(LatexPrinter):
         if _size(argument) <= 6:
             return f"e^{{{FLAT._print(argument)}}}"
         return r"\exp" + bracketed(self._print(argument))
-
-    def _print_floor(self, term):
-        return bracketed(self._print(term.args[0]), r"\lfloor", r"\rfloor")
-
-    def _print_ceiling(self, term):
-        return bracketed(self._print(term.args[0]), r"\lceil", r"\rceil")
-
-    def _print_Abs(self, term):
-        return bracketed(self._print(term.args[0]), "|", "|")
-
-    def _print_binomial(self, term):
-        return r"\genfrac{(}{)}{0}{0}" + "".join(f"{{{self._print(part)}}}" for part in term.args)
 
     def _print_Rational(self, term):
         return str(term)

@@ -1,16 +1,9 @@
-"""Questions off the grids: hypothesis draws them, always the same ones, and one that shows a fault is shrunk.
-
-Hypothesis is asked only for coin flips. Its own numbers crowd near 0, and are mixed with constants from
-whatever modules the caller has imported, which it also stores on disk.
-"""
+"""Questions off the grids. They are drawn with a fixed seed, and one that shows a fault is shrunk."""
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple, TypeVar
-
-from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
-from hypothesis import strategies as st
 
 from microchoice.battery.subject import Case, Refusal
 from microchoice.limits import MAX_SAMPLE
@@ -18,7 +11,7 @@ from microchoice.limits import MAX_SAMPLE
 _DRAWS = 800
 _SHRINKS = 400  # Smaller pairs that may be tried.
 
-# Coins pick a stretch between two marks, so each gets the same share of the draws. Within it the scale is log.
+# Each stretch between two marks gets the same share of the draws. Within it the scale is log.
 _SIZES = (1, 30, 150, 1000, 10**4, 10**5, 10**6, 10**9, MAX_SAMPLE)
 _LEVELS = (1e-6, 0.3, 2, 5, 15, 80, 800, 10**4, 10**7)
 _STEPS = (1e-9, 1e-3, 0.01, 0.1, 1)
@@ -45,15 +38,9 @@ class Pair(NamedTuple):
         return self.case, self.case._replace(**{self.moved: values[self.moved]})
 
 
-def _coins(count: int) -> st.SearchStrategy[int]:
-    """A number below 2^count."""
-    return st.tuples(*[st.booleans()] * count).map(lambda flips: sum(x << k for k, x in enumerate(flips)))
-
-
-def _pair(has_ghost: bool, picks: tuple[int, ...]) -> Pair:
-    """The picks also seed the digits. So where hypothesis varies one pick, no number is repeated."""
-    size, ghost_size, level, count, ghost, moved, step = picks
-    random = Random(str(picks)).random
+def _pair(has_ghost: bool, random: Callable[[], float]) -> Pair:
+    """Only ``random`` is used, since Python promises that its sequence never changes."""
+    size, ghost_size, level, count, ghost, moved, step = (int(random() * k) for k in (8, 8, 8, 8, 4, 4, 4))
 
     def within(marks: Sequence[float], stretch: int = 0) -> float:
         return float(marks[stretch] * (marks[stretch + 1] / marks[stretch]) ** random())
@@ -75,35 +62,10 @@ def _pair(has_ghost: bool, picks: tuple[int, ...]) -> Pair:
 
 
 @functools.cache
-def _picks() -> list[tuple[int, ...]]:
-    """Every setting that matters is given, so that the caller's profile has no say."""
-    picks: list[tuple[int, ...]] = []
-    newer: dict[str, Any] = {"observability": False} if hasattr(settings, "observability") else {}
-
-    @seed(0)
-    @settings(
-        max_examples=_DRAWS,
-        phases=[Phase.generate],
-        backend="hypothesis",
-        database=None,
-        deadline=None,
-        derandomize=False,
-        suppress_health_check=list(HealthCheck),
-        verbosity=Verbosity.quiet,
-        **newer,
-    )
-    @given(st.tuples(*map(_coins, (3, 3, 3, 3, 2, 2, 2))))
-    def keep(pick: tuple[int, ...]) -> None:
-        picks.append(pick)
-
-    keep()
-    return picks
-
-
-@functools.cache
 def drawn(has_ghost: bool) -> tuple[Pair, ...]:
-    """The draws do not depend on the PUB, so they are made once, and no PUB runs inside hypothesis."""
-    return tuple(_pair(has_ghost, picks) for picks in dict.fromkeys(_picks()))
+    """The same pairs for every PUB, and in every run."""
+    random = Random(0).random
+    return tuple(_pair(has_ghost, random) for _ in range(_DRAWS))
 
 
 def search(has_ghost: bool, fault: Callable[[Pair], _Fault | None], *, every: int = 1) -> _Fault | None:

@@ -16,13 +16,6 @@ _FINE_LEVELS = sorted({*_EXTREME_LEVELS, *(1.25**k for k in range(-6, 31))})
 _FEW_ULPS = Fraction(1, 2**50)
 _REPEATS = 300
 _PARTS = 5  # Of a stretch that is searched for a fall.
-_QUANTITIES: tuple[tuple[str, int, Callable[[Case], float]], ...] = (  # Each with the least that it can be.
-    ("n", 1, lambda case: case.n),
-    ("n_test", 1, lambda case: case.n_test or 1),
-    ("errors", 0, lambda case: case.errors),
-    ("n - errors", 0, lambda case: case.n - case.errors),
-    ("log_inv_delta", 0, lambda case: case.log_inv_delta),
-)
 
 
 def monotonicity(subject: Subject) -> str:
@@ -109,31 +102,10 @@ def edge_cases(subject: Subject) -> str:
                 for m in sorted({0, 1, n - 1, n}):
                     subject.gap(Case(n, n_test, L, m))
     tried = f"no errors and all errors; n from 1 to {MAX_SAMPLE:.0e}; log_inv_delta from 0 to {LARGEST_L:.0e}"
-    where = _where_infinite(subject.answers)
-    return f"{tried}\namong the cases tried, the gap is infinite {where}" if where else tried
-
-
-def _where_infinite(answers: dict[Case, Gap]) -> str:
-    """Name the ranges of one argument that hold no finite gap, the fullest first, and then what they leave."""
-    left = {case for case, gap in answers.items() if isinstance(gap, float)}
-    finite = answers.keys() - left
-    if not left or not finite:
-        return "everywhere" if left else ""
-    ranges: dict[str, set[Case]] = {}
-    for name, least, value in _QUANTITIES:
-        low, high = min(map(value, finite)), max(map(value, finite))
-        if below := {case for case in left if value(case) < low}:
-            end = max(map(value, below))
-            ranges[f"{name} {'=' if end == least else '<='} {end:.13g}"] = below
-        if above := {case for case in left if value(case) > high}:
-            ranges[f"{name} >= {min(map(value, above)):.13g}"] = above
-    places = []
-    while ranges and left & ranges[words := max(ranges, key=lambda words: len(left & ranges[words]))]:
-        places.append(f"wherever {words}")
-        left -= ranges[words]
-    if left:
-        places.append(f"at {len(left):,}{' more' if places else ''}, such as {min(left)}")
-    return ",\nand ".join(places)
+    if infinite := [case for case, gap in subject.answers.items() if gap == math.inf]:
+        share = f"{len(infinite):,} of the {len(subject.answers):,} cases tried"
+        return f"{tried}\nthe gap is infinite at {share}, the least of which is\n{min(infinite)}"
+    return tried
 
 
 def purity(subject: Subject) -> str:
