@@ -7,11 +7,11 @@ from .errors import DataWarning as DataWarning
 from .errors import InputError as InputError
 from .estimators import CertifiedPerceptron as CertifiedPerceptron
 from .estimators import CertifiedTree as CertifiedTree
-from .models import Certificate as Certificate
-from .models.fixed.predictions import certify_predictions as certify_predictions
-from .models.perceptron.training import certify_perceptron as certify_perceptron
-from .models.tree.training import certify_fitted_tree as certify_fitted_tree
-from .models.tree.training import certify_tree as certify_tree
+from .kinds import Certificate as Certificate
+from .kinds.fixed.predictions import certify_predictions as certify_predictions
+from .kinds.perceptron.training import certify_perceptron as certify_perceptron
+from .kinds.tree.training import certify_fitted_tree as certify_fitted_tree
+from .kinds.tree.training import certify_tree as certify_tree
 from .pubs.base import IidPub as IidPub
 from .pubs.base import WithoutReplacementPub as WithoutReplacementPub
 from .pubs.formula import pub_from_formula as pub_from_formula

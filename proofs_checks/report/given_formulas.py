@@ -9,7 +9,7 @@ from sympy import Eq, Implies, Le, Min, Symbol, exp
 
 from microchoice.battery.proofs import IN_DELTA, IN_ERRORS, LEVEL
 from microchoice.pubs.registry import is_built_in
-from microchoice.report.text import clipped
+from microchoice.render.text import clipped
 from microchoice_theory.notation import R_P, R_S, L, R_test, c, delta_o, j, m, n, t
 from microchoice_theory.paper.s7_theorem_1 import INVARIANT
 from microchoice_theory.terms import P_IID, P_z, primitive
