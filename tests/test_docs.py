@@ -18,7 +18,7 @@ import pytest
 from microchoice.numerics.draws import Draws
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(text):
@@ -120,7 +120,7 @@ def test_links_to_sections_find_their_headings(page):
 
 
 def test_the_check_in_the_recipe_passes_on_its_claim(cli, monkeypatch):
-    names = run_page((ROOT / "docs" / "adding.md").read_text(encoding="utf-8"), "adding.md", cli)
+    names = run_page((ROOT / "docs/contributing/adding.md").read_text(encoding="utf-8"), "adding.md", cli)
     monkeypatch.setattr("microchoice_theory.claims.CLAIMS", names["ENTRIES"])
     monkeypatch.setattr("proofs_checks.support.statements.READ", read := set())
     names["test_the_weights_spent_are_those_of_the_code"]()
@@ -128,5 +128,5 @@ def test_the_check_in_the_recipe_passes_on_its_claim(cli, monkeypatch):
 
 
 def test_the_draws_quoted_in_the_worked_example_are_those_of_its_seed(cli):
-    names = run_page((ROOT / "docs" / "example.md").read_text(encoding="utf-8"), "example.md", cli)
+    names = run_page((ROOT / "docs/proofs/example.md").read_text(encoding="utf-8"), "example.md", cli)
     assert names["uniforms"] == [round(float(u), 4) for u in itertools.islice(Draws(0).uniforms(), 2)]

@@ -86,7 +86,8 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator):  # type: ign
 
     References
     ----------
-    Gat (2003), §3 and Lemma 2. docs/fixed-proofs.md has the proofs, and docs/any-classifier.md the conditions.
+    Gat (2003), §3 and Lemma 2. docs/proofs/fixed-proofs.md has the proofs, and
+    docs/guide/any-classifier.md the conditions.
 
     Examples
     --------

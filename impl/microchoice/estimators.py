@@ -143,7 +143,7 @@ class CertifiedPerceptron(_Certified[PerceptronCertificate]):
     """A perceptron for two classes, with a bound on its true error rate.
 
     After a pipeline step that learns from the rows it still predicts, but reading ``certificate_`` raises a
-    `DoubtError`. A search over its options must be paid for in ``delta``. See docs/guarantee.md.
+    `DoubtError`. A search over its options must be paid for in ``delta``. See docs/guide/guarantee.md.
 
     Parameters
     ----------
@@ -239,7 +239,7 @@ class CertifiedTree(_Certified[TreeCertificate]):
     """A decision tree, pruned by a bound on its true error rate.
 
     After a pipeline step that learns from the rows it still predicts, but reading ``certificate_`` raises a
-    `DoubtError`. A search over its options must be paid for in ``delta``. See docs/guarantee.md.
+    `DoubtError`. A search over its options must be paid for in ``delta``. See docs/guide/guarantee.md.
 
     Parameters
     ----------

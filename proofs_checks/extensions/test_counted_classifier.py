@@ -37,7 +37,7 @@ def pilot_rows(certificate):
 
 
 def described(certificate, row):
-    """The class of one row of cells, as docs/certificate.md defines it."""
+    """The class of one row of cells, as docs/reference/certificate.md defines it."""
     columns, x = certificate.columns, []
     for name, cell in zip(columns.names, row, strict=True):
         word = cell if isinstance(cell, str) else None

@@ -1,4 +1,4 @@
-"""Each tempting shortcut fails on a problem where the production code holds. docs/extensions.md lists them.
+"""Each tempting shortcut fails on a problem where the production code holds. docs/proofs/extensions.md lists them.
 
 δ is 0.05. If a method keeps that level, it exceeds `allowed` with probability below 10⁻³. So a count above it
 is evidence against the shortcut, and a sound program is unlikely to be blamed. The seeds are fixed.

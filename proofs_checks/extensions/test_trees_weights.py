@@ -155,7 +155,7 @@ def every_node():
 
 @cache
 def splits_by_hand(world):
-    """Whom each split of docs/trees.md sends left, from the cells themselves."""
+    """Whom each split of docs/proofs/trees.md sends left, from the cells themselves."""
     values, words = np.float32(WORLDS[world]["x"]), WORLDS[world]["word"]
     gaps = np.isnan(values)
     numeric = [(values <= top) | (gaps & side) for top in (-np.inf, *values[~gaps]) for side in (False, True)]

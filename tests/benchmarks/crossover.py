@@ -21,7 +21,7 @@ from microchoice.methods import get_method
 from microchoice.numerics.draws import Draws
 from tests.benchmarks.common import print_table
 
-PICTURE = Path(__file__).parents[2] / "docs" / "crossover.png"
+PICTURE = Path(__file__).parents[2] / "docs/reference/crossover.png"
 STEPS, DIMENSION, DELTA, ONE_IN, SEEDS = 20, 5, 0.05, 10, range(9)
 SIZES = [ONE_IN * round(10 ** (power / 8)) for power in range(8, 65)]
 STYLES = {

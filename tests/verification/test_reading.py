@@ -9,7 +9,7 @@ import microchoice as mc
 from microchoice.certificate.issuing import with_checksum
 from tests.samples import ROOT, STORED
 
-MANUAL = (ROOT / "docs" / "certificate.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/reference/certificate.md").read_text(encoding="utf-8")
 TABLE = MANUAL.split("| Covered by the checksum alone |")[1].split("\n\n")[0]
 LISTED = {name for row in TABLE.splitlines()[1:] for name in re.findall(r"`(\w+)`", row.split("|")[1])}
 ROWS = "a;b;skip;c;y\n" + "".join(

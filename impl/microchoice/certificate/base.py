@@ -27,7 +27,7 @@ KINDS: dict[str, type["Certificate"]] = {}
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Certificate(Fields):
-    """A classifier and a bound on its true error rate. docs/certificate.md describes each field.
+    """A classifier and a bound on its true error rate. docs/reference/certificate.md describes each field.
 
     With probability at least 1 − ``delta`` over the rows and the seed, the classifier's true error rate is
     at most ``risk_bound``, under the ``assumptions``. ``trace`` has a bound for each classifier that the run

@@ -35,7 +35,7 @@ def compare(
     groups: Any = None,
     assume: str | Sequence[str] = (),
 ) -> Comparison:
-    """Bound one model by each of our methods, by a holdout, and by the rivals of docs/rivals.md.
+    """Bound one model by each of our methods, by a holdout, and by the rivals of docs/reference/rivals.md.
 
     Beside them stands an ordinary scikit-learn model with a holdout, whose bound is usually the lowest.
     Each bound holds by itself. Taking the least of s of them needs ``delta / s``.

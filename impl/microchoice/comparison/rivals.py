@@ -1,4 +1,7 @@
-"""The rivals' bounds, from counts: Gat (2001), compression, Campi and Garatti, VC and margins. See docs/rivals.md."""
+"""The rivals' bounds, from counts: Gat (2001), compression, Campi and Garatti, VC and margins.
+
+See docs/reference/rivals.md.
+"""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A bound on each class's miss rate, which holds together with the overall one. See docs/fixed-proofs.md."""
+"""A bound on each class's miss rate, which holds together with the overall one. See docs/proofs/fixed-proofs.md."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -43,7 +43,7 @@ def procedure(path: Path, terms: Terms, law: RankLaw) -> Run[PrecedenceStep]:
 
     References
     ----------
-    Gat (2003), §6.4 and §7.1. docs/proof.md proves the theorem for this very function.
+    Gat (2003), §6.4 and §7.1. docs/proofs/proof.md proves the theorem for this very function.
     """
     n, sampling = path.n, ghost_sampling(terms.pub, path.n, terms.n_test)
     n_test, t = sampling.n_test, checked_weights(terms.step_weights)

@@ -1,4 +1,4 @@
-"""The weight of a decision tree, an extension of the paper (docs/trees.md).
+"""The weight of a decision tree, an extension of the paper (docs/proofs/trees.md).
 
 A tree is a path of microchoices: its number of splits s, its shape, each split, and each leaf's class.
 """

@@ -35,7 +35,7 @@ class UntouchedStep:
 def untouched(path: ProbedPath, terms: Terms) -> Run[UntouchedStep]:
     """Bound each c_j by an IID PUB at t_j·δ on its untouched rows, of which it is independent.
 
-    All the bounds hold together with probability 1 − δ. docs/extensions.md has the proof.
+    All the bounds hold together with probability 1 − δ. docs/proofs/extensions.md has the proof.
     """
     ledger, t = Ledger.open(terms.delta), checked_weights(terms.step_weights)
     trace = []

@@ -1,6 +1,6 @@
 """One-hot coding, and matching a table's columns to those that a classifier expects.
 
-Levels come from all rows. That is free: see "One-hot levels" in docs/extensions.md.
+Levels come from all rows. That is free: see "One-hot levels" in docs/proofs/extensions.md.
 """
 
 import itertools

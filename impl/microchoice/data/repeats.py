@@ -1,4 +1,4 @@
-"""Whether rows repeat as independent draws can, or as copies do. docs/refusals.md derives the test."""
+"""Whether rows repeat as independent draws can, or as copies do. docs/reference/refusal-rules.md derives the test."""
 
 import math
 

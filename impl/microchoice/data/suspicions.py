@@ -1,6 +1,6 @@
 """Signs that rows are not what the guarantee assumes: IDs and time stamps among the features, and IDs that repeat.
 
-Honest columns often show one sign, as a sorted price does, so it takes two. docs/refusals.md lists them.
+Honest columns often show one sign, as a sorted price does, so it takes two. docs/reference/refusal-rules.md lists them.
 """
 
 import re

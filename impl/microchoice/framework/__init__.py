@@ -1,4 +1,4 @@
-"""The paper's general framework (§2 to §6.3), for certifying a learner of your own. See docs/learners.md.
+"""The paper's general framework (§2 to §6.3), for certifying a learner of your own. See docs/guide/learners.md.
 
 Provisional: this interface may gain parts in later releases.
 """

@@ -1,7 +1,7 @@
 """An outside PUB, each of whose values is confirmed against one exact tail before a run may use it.
 
 A value that passes is at least the exact PUB's, which is all that the theorems need. One that fails is a
-counterexample. docs/extensions.md has the proof.
+counterexample. docs/proofs/extensions.md has the proof.
 """
 
 import math

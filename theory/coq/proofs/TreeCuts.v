@@ -1,4 +1,4 @@
-(** Lemma B of docs/trees.md. On given points, a threshold acts like the greatest value at or below it, and a
+(** Lemma B of docs/proofs/trees.md. On given points, a threshold acts like the greatest value at or below it, and a
     word that no point has acts like no word. So a short list of splits stands for them all. *)
 
 Require Export ListSums Extension_Trees.

@@ -1,4 +1,4 @@
-(** Lemma A of docs/trees.md. Each node chooses among options whose weights sum to at most 1, and both may
+(** Lemma A of docs/proofs/trees.md. Each node chooses among options whose weights sum to at most 1, and both may
     depend on the points that reach it. So the ways to fill one shape weigh at most 1, and there are Cat(s)
     shapes. *)
 

@@ -1,4 +1,4 @@
-(** Beyond the paper: a bound on each class's miss rate, together with the overall one (docs/fixed-proofs.md).
+(** Beyond the paper: a bound on each class's miss rate, together with the overall one (docs/proofs/fixed-proofs.md).
 
     [class x] is the class of the point x. There may be any number of classes. *)
 

@@ -1,4 +1,4 @@
-(** Beyond the paper: a PUB from outside, each of whose values is put to one exact tail (docs/extensions.md).
+(** Beyond the paper: a PUB from outside, each of whose values is put to one exact tail (docs/proofs/extensions.md).
 
     Nothing is assumed of the function that gives the values. *)
 

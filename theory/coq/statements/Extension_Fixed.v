@@ -1,4 +1,4 @@
-(** Beyond the paper: a fixed classifier, and the best of k candidates (docs/fixed-proofs.md). *)
+(** Beyond the paper: a fixed classifier, and the best of k candidates (docs/proofs/fixed-proofs.md). *)
 
 Require Export Extension_Untouched.
 

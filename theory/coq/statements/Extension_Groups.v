@@ -1,4 +1,4 @@
-(** Beyond the paper: rows that come in independent groups (docs/fixed-proofs.md).
+(** Beyond the paper: rows that come in independent groups (docs/proofs/fixed-proofs.md).
 
     A group g is of any type, and [rows_of g] lists its rows. So the groups' distribution may give them any sizes,
     and their rows any dependence. *)

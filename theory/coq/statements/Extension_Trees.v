@@ -1,4 +1,4 @@
-(** Beyond the paper: decision trees, by methods binned and continuous (docs/trees.md).
+(** Beyond the paper: decision trees, by methods binned and continuous (docs/proofs/trees.md).
 
     A point is a pair of a row, of type X, and its class. The classes are 0, …, C − 1. *)
 

@@ -1,4 +1,4 @@
-(** Beyond the paper: method untouched, which bounds c_j on the rows never probed (docs/extensions.md). *)
+(** Beyond the paper: method untouched, which bounds c_j on the rows never probed (docs/proofs/extensions.md). *)
 
 Require Export S6_Procedure Extension_PUBs.
 

@@ -58,7 +58,7 @@ Definition classes_ledger (L : Q) (lines : list (nat * Line)) : Prop :=
 
 Definition classes_checker : Prop := forall n L lines, check_classes n L lines = true -> classes_ledger L lines.
 
-(** * `paper` and `exact`: every "≥" of the procedure in docs/proof.md, up to the iterate that is kept *)
+(** * `paper` and `exact`: every "≥" of the procedure in docs/proofs/proof.md, up to the iterate that is kept *)
 
 Section GhostLedger.
   (** [drawn m l r U] says that T̄(r) ≤ U, where T̄(r) is the chance of a rank above r. *)

@@ -1,1 +1,1 @@
-"""Errors of the paper, and hazards for whoever implements it. docs/errata.md tells each in words."""
+"""Errors of the paper, and hazards for whoever implements it. docs/proofs/errata.md tells each in words."""

@@ -1,4 +1,7 @@
-"""Beyond the paper: a bound on each class's miss rate, together with the overall one. See docs/fixed-proofs.md."""
+"""Beyond the paper: a bound on each class's miss rate, together with the overall one.
+
+See docs/proofs/fixed-proofs.md.
+"""
 
 from functools import partial
 
@@ -63,7 +66,7 @@ _STEP_FAILS = _some_bound_fails(
     (class_errors_at(j, y), class_rows_at(j, y)),
 )
 
-_claim = partial(Claim, kind="extension", place="docs/fixed-proofs.md")
+_claim = partial(Claim, kind="extension", place="docs/proofs/fixed-proofs.md")
 _SHARED = (
     "𝒴 is any set of classes that includes those of the counted rows. It may depend on all the data.",
     "R(c | y) is the chance that c errs on a new row of class y. A class with no row has the bound 1.",

@@ -50,7 +50,7 @@ _FALSE_BOUND = And(_passes_iid(errors_of(c), value_of(c), mu(c) * delta), R_P(c)
 _ISSUED = ForAll(_passes_wor(errors_of(j), value_of(j), level(j)), j, Span(0, last))
 _FALSE_REPORT = Exists(R_P(iterate(j)) > Max(value_of(j), 0) + 1 / n_test, j, Span(0, last))
 
-_confirmed = partial(Claim, kind="extension", place="docs/extensions.md, A PUB from outside")
+_confirmed = partial(Claim, kind="extension", place="docs/proofs/extensions.md, A PUB from outside")
 _CODE = ("microchoice.pubs.confirmed:confirmed", "microchoice.pubs.asking:rate_bound")
 _VERIFY = "microchoice.verification.witnesses:bounds_of"
 _ANY_VALUE = "b is any number that is offered as m/n + G, after m training errors. δ < 1."

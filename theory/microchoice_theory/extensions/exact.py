@@ -26,9 +26,9 @@ INTEGER_BOUND = Formula(
     assumptions=("The argument is the real l̄ of §6.4, which is at least m.",),
 )
 
-_exact = partial(Claim, kind="extension", place="docs/extensions.md, Method exact")
+_exact = partial(Claim, kind="extension", place="docs/proofs/extensions.md, Method exact")
 _TRACE = "microchoice.core.procedure:procedure"
-_WRITTEN = "The general case rests on the written proof in docs/extensions.md."
+_WRITTEN = "The general case rests on the written proof in docs/proofs/extensions.md."
 _METHOD = (
     "The formula is that of §7.1, but the levels δ_i come from another procedure: l̄_i is floored and capped at "
     "m_i + n′, and R_i is drawn from the rank's own law under it, where §6.4 uses a geometric law."

@@ -1,4 +1,4 @@
-"""Beyond the paper: a fixed classifier, and the best of k. See docs/fixed-proofs.md."""
+"""Beyond the paper: a fixed classifier, and the best of k. See docs/proofs/fixed-proofs.md."""
 
 from functools import partial
 
@@ -36,9 +36,9 @@ _B_I = named("B_i", counted_bound(errors_of(candidate(i)), n, _L))
 
 IID = "The rows are independent draws from one distribution."
 PUB = "g(m, n, L) is an IID PUB for m errors on n rows, at the level exp(−L)."
-WRITTEN = "The general case rests on the written proof in docs/fixed-proofs.md."
+WRITTEN = "The general case rests on the written proof in docs/proofs/fixed-proofs.md."
 
-_claim = partial(Claim, kind="extension", place="docs/fixed-proofs.md")
+_claim = partial(Claim, kind="extension", place="docs/proofs/fixed-proofs.md")
 _CODE = ("microchoice.core.fixed:fixed_choice", "microchoice.kinds.fixed.counting:fixed_certificate")
 
 ENTRIES: tuple[Entry, ...] = (

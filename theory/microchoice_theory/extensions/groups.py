@@ -1,4 +1,4 @@
-"""Beyond the paper: rows that come in independent groups. See docs/fixed-proofs.md."""
+"""Beyond the paper: rows that come in independent groups. See docs/proofs/fixed-proofs.md."""
 
 from sympy import Eq, Product
 
@@ -26,7 +26,7 @@ ENTRIES: tuple[Entry, ...] = (
         id="groups",
         kind="extension",
         title="One random row of each group is an IID sample of a random row of a new group",
-        place="docs/fixed-proofs.md",
+        place="docs/proofs/fixed-proofs.md",
         statement=Eq(_DRAWN, _IID, evaluate=False),
         assumptions=(
             "The groups are independent draws from one distribution, and Γ is another. A group has one row or "

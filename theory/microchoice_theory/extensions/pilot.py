@@ -21,7 +21,7 @@ ENTRIES: tuple[Entry, ...] = (
     Claim(
         id="pilot",
         title="Scaling is fitted on a pilot of rows that are left out of n",
-        place="docs/proof.md",
+        place="docs/proofs/proof.md",
         kind="extension",
         statement=Eq(n, COUNTED_ROWS.expression),
         assumptions=(

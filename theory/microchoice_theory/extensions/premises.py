@@ -30,7 +30,7 @@ ENTRIES: tuple[Entry, ...] = (
         id="fixed_function",
         kind="extension",
         title="A row gets one class in any batch, and predict makes no more errors than were certified",
-        place="docs/proof.md",
+        place="docs/proofs/proof.md",
         statement=And(
             ForAll(ForAll(Eq(predicted(batch, row), alone(row)), row, batch), batch, batches),
             Size(Where(Ne(predicted(S, row), label(row)), row, counted)) <= m,
@@ -47,7 +47,7 @@ ENTRIES: tuple[Entry, ...] = (
         id="counted_classifier",
         kind="extension",
         title="The classifier that predicts is the one whose errors were counted",
-        place="docs/proof.md, Part 2",
+        place="docs/proofs/proof.md, Part 2",
         text="A certificate's fields define one function from a row to a class. Its errors are counted on every "
         "row outside the pilot, and predict applies it to new rows, with missing values and unseen levels too.",
         code=(
@@ -60,7 +60,7 @@ ENTRIES: tuple[Entry, ...] = (
         id="independent_draws",
         kind="extension",
         title="The pilot, and each run's probes and ranks, come from streams of their own",
-        place="docs/proof.md, Part 4",
+        place="docs/proofs/proof.md, Part 4",
         text="The proof needs the uniform behind R to be independent of the row updated on, and the pilot must "
         "be independent of both.",
         code=("microchoice.numerics.draws:Draws",),
@@ -69,7 +69,7 @@ ENTRIES: tuple[Entry, ...] = (
         id="verified_bounds",
         kind="extension",
         title="verify accepts no bound that the theory does not give",
-        place="docs/certificate.md",
+        place="docs/reference/certificate.md",
         text="A certificate with a lowered bound is refused at any step, open or closed, even if its checksum "
         "has been made to fit.",
         code=("microchoice.verification.checks:verify",),

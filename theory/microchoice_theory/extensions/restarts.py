@@ -1,4 +1,4 @@
-"""Beyond the paper: restarts, which are paid for, and the choices that are free. See docs/extensions.md."""
+"""Beyond the paper: restarts, which are paid for, and the choices that are free. See docs/proofs/extensions.md."""
 
 from functools import partial
 
@@ -17,19 +17,19 @@ bound_of_run = primitive("bound_of_run", "B_{#1,#2}(#3)", real=True)
 
 _RUN_FAILS = Exists(R_P(c_of_run(i, j)) > bound_of_run(i, j, delta / s), j, Span(0, last_of_run(i)))
 
-_free = partial(Remark, kind="extension", place="docs/guarantee.md, What is free")
+_free = partial(Remark, kind="extension", place="docs/guide/guarantee.md, What is free")
 
 ENTRIES: tuple[Entry, ...] = (
     Claim(
         id="restarts",
         kind="extension",
         title="All the bounds of s runs, each at δ/s, hold together at δ",
-        place="docs/extensions.md, Restarts",
+        place="docs/proofs/extensions.md, Restarts",
         statement=P(Exists(_RUN_FAILS, i, Span(1, s))) <= delta,
         assumptions=(
             "s is fixed beforehand. Run i ends at step k_i. The runs need not be independent.",
             "B(ε) is a bound by any method at the level ε: one run has a false one with probability at most ε.",
-            "The general case rests on the written proof in docs/extensions.md.",
+            "The general case rests on the written proof in docs/proofs/extensions.md.",
         ),
         uses=("theorem_1", "exact_theorem", "untouched_theorem"),
         code=(

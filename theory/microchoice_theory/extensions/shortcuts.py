@@ -1,10 +1,10 @@
-"""Beyond the paper: tempting shortcuts, each with a problem on which it fails. See docs/extensions.md."""
+"""Beyond the paper: tempting shortcuts, each with a problem on which it fails. See docs/proofs/extensions.md."""
 
 from functools import partial
 
 from microchoice_theory.claim import Entry, Remark
 
-_shortcut = partial(Remark, kind="extension", place="docs/extensions.md, Shortcuts that fail")
+_shortcut = partial(Remark, kind="extension", place="docs/proofs/extensions.md, Shortcuts that fail")
 
 ENTRIES: tuple[Entry, ...] = (
     _shortcut(

@@ -1,4 +1,4 @@
-"""Beyond the paper: the weights and bounds of decision trees. The proofs are in docs/trees.md."""
+"""Beyond the paper: the weights and bounds of decision trees. The proofs are in docs/proofs/trees.md."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -156,8 +156,8 @@ _W_GIVEN_Z = _weight(r"w_{\mathbf{z}}(T)", 1 / _MOST_SPLITS.xreplace({N_v: point
 _L_BINNED = named("L(T)", BINNED_LEVEL.expression.xreplace({w: _W_BINNED, delta_o: delta}))
 _L_CONTINUOUS = named("L(T)", CONTINUOUS_LEVEL.expression.xreplace({w: _W_CONTINUOUS, delta_o: delta}))
 
-_claim = partial(Claim, kind="extension", place="docs/trees.md")
-_remark = partial(Remark, kind="extension", place="docs/trees.md")
+_claim = partial(Claim, kind="extension", place="docs/proofs/trees.md")
+_remark = partial(Remark, kind="extension", place="docs/proofs/trees.md")
 
 _CERTIFY = "microchoice.kinds.tree.training:certify_tree"
 _FITTED = "microchoice.kinds.tree.training:certify_fitted_tree"
@@ -169,7 +169,7 @@ _GIVEN = "The C classes, the columns and their types are fixed beforehand."
 _COUNTS = "T has s(T) splits, and errs on m(T) of the n counted rows."
 _CUTS = "The column of T's v-th split has k_v(T) cuts, and every split is one of them."
 _IN_ALL = "The t_s sum to 1, so the weights of all sizes sum to at most 1."
-_WRITTEN = "The general case rests on the written proof in docs/trees.md."
+_WRITTEN = "The general case rests on the written proof in docs/proofs/trees.md."
 
 ENTRIES: tuple[Entry, ...] = (
     _claim(

@@ -1,4 +1,4 @@
-"""Beyond the paper: method ``untouched``, which bounds c_j on the rows never probed. See docs/extensions.md."""
+"""Beyond the paper: method ``untouched``, which bounds c_j on the rows never probed. See docs/proofs/extensions.md."""
 
 from fractions import Fraction
 from functools import partial
@@ -70,10 +70,10 @@ _B_J = named(
 TESTED_STEPS = named(r"\mathcal{J}", Where(And(u_at(j) > 0, t_at(j) > 0), j, Span(0, last)))
 _THEOREM = P(Exists(R_P(c_at(j)) > _B_J, j, TESTED_STEPS)) <= delta
 
-_claim = partial(Claim, kind="extension", place="docs/extensions.md, Method untouched")
+_claim = partial(Claim, kind="extension", place="docs/proofs/extensions.md, Method untouched")
 _PATH = "microchoice.kinds.perceptron.path:PerceptronPath"
 _IID = "The rows are independent draws from one distribution."
-_WRITTEN = "The general case rests on the written proof in docs/extensions.md."
+_WRITTEN = "The general case rests on the written proof in docs/proofs/extensions.md."
 
 ENTRIES: tuple[Entry, ...] = (
     _claim(

@@ -90,7 +90,7 @@ ANY_OUTPUT = "c_L may be any iterate of the run, however chosen, and δ_out is i
 IID = "The rows are independent draws from one distribution."
 _PATH = "w_i is t_i·∏q over the path taken, at the true ranks."
 _SPLIT = "z is fixed, and is split at random."
-_WRITTEN = "The general case rests on the written proof in docs/proof.md."
+_WRITTEN = "The general case rests on the written proof in docs/proofs/proof.md."
 
 ENTRIES = (
     Claim(

@@ -1,6 +1,6 @@
 """Fit any estimators on a part of the rows, count their errors on the rest, and pay for keeping the best.
 
-That is §3 and Lemma 2 of Gat (2003). The proof is under "Candidates" in docs/fixed-proofs.md.
+That is §3 and Lemma 2 of Gat (2003). The proof is under "Candidates" in docs/proofs/fixed-proofs.md.
 """
 
 import math

@@ -55,7 +55,7 @@ def certify_predictions(
 
     References
     ----------
-    Gat (2003), §3. docs/fixed-proofs.md has the proofs.
+    Gat (2003), §3. docs/proofs/fixed-proofs.md has the proofs.
 
     Examples
     --------

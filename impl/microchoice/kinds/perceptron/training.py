@@ -82,7 +82,8 @@ def certify_perceptron(
 
     References
     ----------
-    Gat (2003), §6.4, which `core/procedure.py` follows. docs/proof.md and docs/extensions.md have the proofs.
+    Gat (2003), §6.4, which `core/procedure.py` follows. docs/proofs/proof.md and
+    docs/proofs/extensions.md have the proofs.
 
     Examples
     --------

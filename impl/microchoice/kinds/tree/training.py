@@ -69,7 +69,7 @@ def certify_tree(
 
     References
     ----------
-    docs/trees.md has the proofs. The pruning is that of Breiman et al. (1984).
+    docs/proofs/trees.md has the proofs. The pruning is that of Breiman et al. (1984).
 
     Examples
     --------
