@@ -96,9 +96,15 @@ def test_a_failed_check_shows_as_failed_and_gives_no_evidence(audit, pytester):
     result.stdout.re_match_lines([r"second +s2 +FAILED 1 of 1", "Hazards", "aside", "FAILED second: test_b"])
     html = (pytester.path / "audit.html").read_text()
     parts = ["FAILED 1 of 1", 'aria-label="&gt; 1"', "least_true", "a &lt;b&gt;", "In words."]
-    parts += ["passed 2 of 2 cases", "<b>read the statement", "did not read the statement", ">stated<"]
+    parts += [
+        "passed 2 of 2 cases",
+        "<b>read the statement",
+        "did not read the statement",
+        "assert</span> 1 &gt; 2",
+    ]
     assert [part for part in parts if part not in html] == []
     assert html.count("A sum is right") == 1
+    assert set(re.findall(r'href="#([^"]*)"', html)) <= set(re.findall(r' id="([^"]*)"', html))
     assert not re.search(r'<script|<link|src=|href="(?!#)', html)
 
 
@@ -262,5 +268,5 @@ def test_every_link_of_the_real_page_leads_to_one_place_and_definitions_are_a_cl
     assert set(re.findall(r'href="#([^"]*)"', html)) <= set(anchors)
     claim = re.search(r'<section id="g_iid">.*?</section>', html, re.DOTALL)[0]
     line = re.search(r'href="#([^"]*)">is_iid_pub<', claim)[1]
-    assert re.search(rf'id="{line}">.*>Definition<.*>is_iid_pub<', html)
+    assert re.search(rf'id="{line}">.*>Definition</span> is_iid_pub ', html)
     assert "true error rate" in claim

@@ -9,6 +9,7 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
+from scipy.stats import binom
 
 from microchoice import IidPub, WithoutReplacementPub, get_pub
 from microchoice.battery.search import drawn
@@ -57,11 +58,15 @@ def test_a_pub_that_is_right_at_round_deltas_is_refused_with_a_small_true_counte
     ids=["n", "middling counts at large n", "L"],
 )
 def test_a_fault_between_the_grids_is_found_and_shrunk(is_low, largest_n):
-    text = refusal("level", iid(lambda m, n, L: hoeffding(m, n, L) * (0.3 if is_low(m, n, L) else 1)))
-    (case,) = cases_in(text)
+    def gap(m, n, L):
+        return hoeffding(m, n, L) * (0.3 if is_low(m, n, L) else 1)
+
+    (case,) = cases_in(refusal("level", iid(gap)))
+    m, n, L = case.values()
     assert is_low(*case.values())
     assert case["n"] <= largest_n
-    assert case["errors"] <= (0.21 * case["n"] if case["n"] > 10**7 else 0)
+    fewer, n = int(0.95 * m), int(n)
+    assert m == 0 or binom.cdf(fewer, n, fewer / n + gap(fewer, n, L)) <= math.exp(-L)
     assert case["log_inv_delta"] == float(f"{case['log_inv_delta']:.1g}")
 
 

@@ -11,7 +11,7 @@ import sympy
 
 from microchoice_theory import notation
 
-_COQ_DEFINITION = re.compile(r"^ *(?:Definition|Fixpoint|Inductive|Record) ([\w']+)", re.MULTILINE)
+DEFINITION = re.compile(r"^ *(?:def|Definition|Fixpoint|Inductive|Record) ([\w']+)", re.MULTILINE)
 _COQ_COMMENT = re.compile(r"\(\*.*?\*\)", re.DOTALL)
 
 
@@ -39,11 +39,11 @@ def _docstrings(module):
 
 
 def coq_definitions(files):
-    """By name, the file and the line of each definition in it. A name may be defined in several files."""
+    """By name, the files that define it."""
     found = {}
     for file, text in files.items():
-        for match in _COQ_DEFINITION.finditer(text):
-            found.setdefault(match[1], []).append((file, text.count("\n", 0, match.start()) + 1))
+        for name in dict.fromkeys(DEFINITION.findall(text)):
+            found.setdefault(name, []).append(file)
     return found
 
 

@@ -7,28 +7,32 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import pygments
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
-from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, Keyword, String, Text
 
 from microchoice_theory.claim import Evidence
 from proofs_checks.coq.statements import statements, texts
 from proofs_checks.report import formulas, given_formulas, glossary, graph
 from proofs_checks.report.links import linked_source
 from proofs_checks.report.outcomes import NEED_COQ
-from proofs_checks.report.sources import check_source, opening
+from proofs_checks.report.sources import opening
 from proofs_checks.report.table import CAVEAT, HEADINGS, tally
 
 SUBSCRIPT = re.compile(r"(?<![A-Za-z_/`])([^\W\d_][\u0304′]?)_(\{[^{}]*\}|[^\W_]+\u0304?(?!\w))")
 NAMES = ("PUB", "PUBs", "IID", "WOR", "KL", "Lemma", "Theorem", "Corollary", "Serfling", "Uhlmann", "Coq")
+COLOURED = (Comment, Keyword, String)
+"""To colour the other tokens too would make the page three times as large."""
 CAPITALS = {name.lower(): name for name in NAMES}
 
 
 def page(run, root):
     """``root`` is the folder from which pytest names the files of checks."""
     files, entries = texts("statements"), [finding.entry for finding in run.findings]
+    checks = {check.node.partition("::")[0] for finding in run.findings for check in finding.checks.values()}
     return TEMPLATES.get_template("page.html").render(
         run=run,
         tally=tally(run),
@@ -36,7 +40,8 @@ def page(run, root):
         kinds={kind: text for kind, text in HEADINGS.items() if any(each.kind == kind for each in entries)},
         drawing=lambda shown: graph.drawing(graph.arrows(entries, [finding.entry.id for finding in shown])),
         used_by=lambda entry: [other.id for other in entries if entry.id in other.uses],
-        tests_of=lambda finding: tests_of(finding, root),
+        check_files={file: (root / file).read_text(encoding="utf-8") for file in sorted(checks)},
+        code={link: code_behind(link) for entry in entries for link in entry.code},
         coq_files=files,
         coq_statements=statements(),
         coq_definitions=glossary.coq_definitions(files),
@@ -49,7 +54,6 @@ class ShownTest:
     """One test, with all its parametrised cases."""
 
     cases: list
-    root: Path
 
     @property
     def function(self):
@@ -62,9 +66,8 @@ class ShownTest:
         return title[:1].upper() + title[1:]
 
     @property
-    def source(self):
-        file, name, *_ = self.function.split("::")
-        return check_source(self.root / file, name)
+    def anchor(self):
+        return f"{self.function.partition('::')[0]}:{self.function.rpartition('::')[2]}"
 
     def having(self, outcome):
         return [case for case in self.cases if case.outcome == outcome]
@@ -85,15 +88,16 @@ class ShownTest:
         return any(field in case.read for case in self.cases)
 
 
-def tests_of(finding, root):
+def tests_of(finding):
     """The strongest first, whatever the order in which they ran."""
     cases = defaultdict(list)
     for check in finding.checks.values():
         cases[check.function].append(check)
-    tests = (ShownTest(found, root) for found in cases.values())
+    tests = map(ShownTest, cases.values())
     return sorted(tests, key=lambda test: (list(Evidence).index(test.grades[0]), test.function))
 
 
+@cache
 def code_behind(link):
     """Its arithmetic and its whole source, or None if it is gone."""
     try:
@@ -103,10 +107,19 @@ def code_behind(link):
 
 
 @cache
-def coloured(source, language="python", anchor=""):
-    """With an ``anchor``, line 7 can be linked to as ``anchor-7``."""
-    html = highlight(source, get_lexer_by_name(language, stripnl=not anchor), HtmlFormatter(linespans=anchor))
-    return Markup(html.replace(' class="err"', ""))  # Coq's lexer knows no Greek.
+def coloured(source, language="python", file=""):
+    """With a ``file``, the first definition of a name in it can be linked to as ``file:name``."""
+    tokens = get_lexer_by_name(language, stripnl=False).get_tokens(source)
+    plainer = ((next((kind for kind in COLOURED if token in kind), Text), text) for token, text in tokens)
+    lines = [Markup(line) for line in pygments.format(plainer, HtmlFormatter(nowrap=True)).split("\n")]
+    definitions = [
+        (found[1], place)
+        for place, line in enumerate(source.split("\n"))
+        if (found := glossary.DEFINITION.match(line))
+    ]
+    for name, place in dict(reversed(definitions)).items() if file else ():
+        lines[place] = Markup('<span id="{}:{}">{}</span>').format(file, name, lines[place])
+    return Markup('<pre class="highlight">{}</pre>').format(Markup("\n").join(lines))
 
 
 def prose(text):
@@ -124,8 +137,8 @@ TEMPLATES = Environment(
 TEMPLATES.filters |= {"coloured": coloured, "prose": prose, "mathml": formulas.mathml}
 TEMPLATES.globals |= {
     "Evidence": Evidence,
-    "code_behind": code_behind,
     "formulas": formulas,
     "given_formulas": given_formulas,
     "glossary": glossary,
+    "tests_of": tests_of,
 }

@@ -1,11 +1,10 @@
-"""The parts of the source that the page shows: the arithmetic of the code, and the text of a check."""
+"""The part of the code that the page sets beside a claim: its arithmetic."""
 
 import ast
 import inspect
 import pkgutil
 import re
 import textwrap
-from functools import cache
 
 from proofs_checks.report.links import linked_source
 
@@ -68,34 +67,3 @@ def _computes(node):
     if isinstance(node, ast.BinOp | ast.AugAssign) and not isinstance(node.op, ast.BitOr):
         return True
     return any(map(_computes, ast.iter_child_nodes(node)))
-
-
-def check_source(path, name):
-    """A test's own text, and that of the functions and constants of its file on which it draws."""
-    definitions = _definitions(path)
-    reached = [name] if name in definitions else []
-    for found in reached:
-        reached += [used for used in definitions[found][1] if used in definitions and used not in reached]
-    own, *others = dict.fromkeys(definitions[found][0] for found in reached) or [""]
-    return own, "\n\n".join(others)
-
-
-@cache
-def _definitions(path):
-    """For each name that a file defines, its text and the names in it."""
-    text = path.read_text(encoding="utf-8")
-    lines, found = text.splitlines(), {}
-    for node in ast.parse(text).body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            names, start = [node.name], min(part.lineno for part in (node, *node.decorator_list))
-        elif isinstance(node, ast.Assign):
-            names, start = [name for target in node.targets for name in _names(target)], node.lineno
-        else:
-            continue
-        found |= dict.fromkeys(names, ("\n".join(lines[start - 1 : node.end_lineno]), _names(node)))
-    return found
-
-
-def _names(node):
-    parts = (part for part in ast.walk(node) if isinstance(part, ast.Name | ast.arg))
-    return list(dict.fromkeys(part.id if isinstance(part, ast.Name) else part.arg for part in parts))

@@ -15,7 +15,7 @@ HEADINGS = {
     "hazard": "Hazards: gaps in the paper, and traps for an implementer",
     "extension": "Extensions, beyond the paper",
 }
-CAVEAT = "Only proofs cover all cases; in Coq, with finite support. See docs/proofs/evidence.md."
+CAVEAT = "Only proofs cover all cases (in Coq, finite support): docs/proofs/evidence.md"
 MORE = "-v lists every claim, -k ID runs one, and --audit-html FILE shows the formulas."
 NOT_RUN = "proofs_checks/test_given_pubs.py did not run on it, or not to the end."
 FAILURES_ON_A_SCREEN = 6

@@ -111,4 +111,6 @@ def _smaller(pair: Pair) -> Iterator[Pair]:
     cases += [case._replace(errors=count) for count in below(m, 0) if n <= 10**9 or count <= 10**6]
     levels = [1.0, 3.0, *(float(f"{L:.{digits}g}") for digits in (1, 2, 3, 6))]
     cases += [case._replace(log_inv_delta=x) for x in levels if (len(repr(x)), x) < (len(repr(L)), L)]
-    return (pair._replace(case=smaller) for smaller in cases)
+    yield from (pair._replace(case=smaller) for smaller in cases)
+    if pair.moved == "log_inv_delta" and pair.factor > 1:  # The fault may be at the neighbour alone.
+        yield Pair(case._replace(log_inv_delta=float(f"{L * pair.factor:.1g}")), pair.moved, 1.0)
