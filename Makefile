@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 READY := $(VENV)/.dev-installed
 
-.PHONY: demo test test-long proofs coqchk lint unsound mutate
+.PHONY: demo test test-long proofs coqchk lint docs unsound mutate
 
 demo: $(INSTALLED)
 	$(BIN)/microchoice certify
@@ -26,6 +26,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: $(READY)
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs build/docs
 
 unsound: $(READY)
 	$(BIN)/python -m tests.mutation.unsound

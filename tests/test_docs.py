@@ -21,6 +21,10 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def blocks(text):
     return re.findall(r"^```(python|console)\n(.*?)^```", text, flags=re.M | re.S)
 
@@ -65,7 +69,7 @@ def scratch(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page.read_text(encoding="utf-8"))], ids=lambda page: page.name
+    "page", [page for page in PAGES if blocks(page.read_text(encoding="utf-8"))], ids=name_of
 )
 def test_the_examples_of_a_page_run_in_order(page, cli, capsys):
     def quiet_cli(*arguments):
@@ -73,6 +77,13 @@ def test_the_examples_of_a_page_run_in_order(page, cli, capsys):
         return cli(*arguments)
 
     run_page(page.read_text(encoding="utf-8"), page.name, quiet_cli)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page.parent.name == "guide"], ids=name_of)
+def test_a_page_of_the_guide_has_an_example_on_its_first_screen(page):
+    assert re.search(
+        r"^```(python|console)$", "\n".join(page.read_text(encoding="utf-8").splitlines()[:20]), flags=re.M
+    )
 
 
 @pytest.mark.parametrize(
@@ -97,7 +108,7 @@ def test_a_wrong_example_fails(block, cli):
         run_page(f"```console\n{block}```\n", "page", cli)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_and_named_source_files_exist(page):
     text = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
     links = re.findall(r"\]\((?!https?:)([^)#]+)", text)
@@ -111,7 +122,7 @@ def test_links_and_named_source_files_exist(page):
     assert [name for name in named if not fnmatch.filter(sources, f"*/{name}")] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_to_sections_find_their_headings(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text(encoding="utf-8")):
         target = (page.parent / (file or page.name)).read_text(encoding="utf-8")
