@@ -15,7 +15,8 @@ from pathlib import Path
 
 import pytest
 
-from microchoice.numerics.draws import Draws
+from microchoice import registry
+from microchoice.core.draws import Draws
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -66,6 +67,8 @@ def run_page(text, name, cli):
 def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
+    for table in ("KINDS", "GUARANTEES"):  # An example may register its own.
+        monkeypatch.setattr(registry, table, dict(getattr(registry, table)))
 
 
 @pytest.mark.parametrize(
