@@ -15,10 +15,15 @@ from pathlib import Path
 
 import pytest
 
+from microchoice import registry
 from microchoice.core.draws import Draws
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(text):
@@ -62,10 +67,12 @@ def run_page(text, name, cli):
 def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
+    for table in ("KINDS", "GUARANTEES"):  # An example may register its own.
+        monkeypatch.setattr(registry, table, dict(getattr(registry, table)))
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page.read_text(encoding="utf-8"))], ids=lambda page: page.name
+    "page", [page for page in PAGES if blocks(page.read_text(encoding="utf-8"))], ids=name_of
 )
 def test_the_examples_of_a_page_run_in_order(page, cli, capsys):
     def quiet_cli(*arguments):
@@ -73,6 +80,13 @@ def test_the_examples_of_a_page_run_in_order(page, cli, capsys):
         return cli(*arguments)
 
     run_page(page.read_text(encoding="utf-8"), page.name, quiet_cli)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page.parent.name == "guide"], ids=name_of)
+def test_a_page_of_the_guide_has_an_example_on_its_first_screen(page):
+    assert re.search(
+        r"^```(python|console)$", "\n".join(page.read_text(encoding="utf-8").splitlines()[:20]), flags=re.M
+    )
 
 
 @pytest.mark.parametrize(
@@ -97,7 +111,7 @@ def test_a_wrong_example_fails(block, cli):
         run_page(f"```console\n{block}```\n", "page", cli)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_and_named_source_files_exist(page):
     text = re.sub(r"^```.*?^```", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
     links = re.findall(r"\]\((?!https?:)([^)#]+)", text)
@@ -111,7 +125,7 @@ def test_links_and_named_source_files_exist(page):
     assert [name for name in named if not fnmatch.filter(sources, f"*/{name}")] == []
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_to_sections_find_their_headings(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text(encoding="utf-8")):
         target = (page.parent / (file or page.name)).read_text(encoding="utf-8")
@@ -120,7 +134,7 @@ def test_links_to_sections_find_their_headings(page):
 
 
 def test_the_check_in_the_recipe_passes_on_its_claim(cli, monkeypatch):
-    names = run_page((ROOT / "docs" / "adding.md").read_text(encoding="utf-8"), "adding.md", cli)
+    names = run_page((ROOT / "docs/contributing/adding.md").read_text(encoding="utf-8"), "adding.md", cli)
     monkeypatch.setattr("microchoice_theory.claims.CLAIMS", names["ENTRIES"])
     monkeypatch.setattr("proofs_checks.support.statements.READ", read := set())
     names["test_the_weights_spent_are_those_of_the_code"]()
@@ -128,5 +142,5 @@ def test_the_check_in_the_recipe_passes_on_its_claim(cli, monkeypatch):
 
 
 def test_the_draws_quoted_in_the_worked_example_are_those_of_its_seed(cli):
-    names = run_page((ROOT / "docs" / "example.md").read_text(encoding="utf-8"), "example.md", cli)
+    names = run_page((ROOT / "docs/proofs/example.md").read_text(encoding="utf-8"), "example.md", cli)
     assert names["uniforms"] == [round(float(u), 4) for u in itertools.islice(Draws(0).uniforms(), 2)]

@@ -38,7 +38,7 @@ HOLDS_NO_MODEL = "this certificate holds no model, so it cannot predict; use the
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Certificate:
-    """A classifier, and bounds on how often it errs. docs/certificate.md describes each field.
+    """A classifier, and bounds on how often it errs. docs/reference/certificate.md describes each field.
 
     With probability at least 1 − ``delta`` over the rows and the seed, all its ``guarantees`` hold together, under
     the ``assumptions``. The first is that the true error rate is at most ``risk_bound``. ``trace`` has a bound for

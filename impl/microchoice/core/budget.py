@@ -1,7 +1,7 @@
 """The shares of δ, and the count and the bound of every rate that a certificate states.
 
 A method bounds the error rate of the classifier kept, at an L that has paid for choosing it. Any other rate of that
-classifier is bounded on the same rows, at that L moved by its own share. docs/fixed-proofs.md has the proofs.
+classifier is bounded on the same rows, at that L moved by its own share. docs/proofs/fixed-proofs.md has the proofs.
 """
 
 from collections.abc import Sequence

@@ -44,7 +44,7 @@ def procedure(path: Path, settings: RunSettings, law: RankLaw) -> Run[Precedence
 
     References
     ----------
-    Gat (2003), §6.4 and §7.1. docs/proof.md proves the theorem for this very function.
+    Gat (2003), §6.4 and §7.1. docs/proofs/proof.md proves the theorem for this very function.
     """
     n, sampling = path.n, ghost_sampling(settings.pub, path.n, settings.n_test)
     n_test, t = sampling.n_test, checked_weights(settings.step_weights)

@@ -36,7 +36,7 @@ class UntouchedStep:
 def untouched(path: ProbedPath, settings: RunSettings) -> Run[UntouchedStep]:
     """Bound each c_j by an IID PUB at t_j·δ on its untouched rows, of which it is independent.
 
-    All the bounds hold together with probability 1 − δ. docs/extensions.md has the proof.
+    All the bounds hold together with probability 1 − δ. docs/proofs/extensions.md has the proof.
     """
     ledger, t = Ledger.open(settings.delta), checked_weights(settings.step_weights)
     trace = []

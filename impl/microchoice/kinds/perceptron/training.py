@@ -50,7 +50,7 @@ def certify_perceptron(X: Any, y: Any, **options: Any) -> PerceptronCertificate:
 
     References
     ----------
-    Gat (2003), §6.4, which ``core/procedure.py`` follows. docs/proof.md and docs/extensions.md have the proofs.
+    Gat (2003), §6.4, which ``core/procedure.py`` follows. docs/proofs has the proofs.
 
     Examples
     --------

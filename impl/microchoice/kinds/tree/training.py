@@ -50,7 +50,7 @@ def certify_tree(X: Any, y: Any, **options: Any) -> TreeCertificate:
 
     References
     ----------
-    docs/trees.md has the proofs. The pruning is that of Breiman et al. (1984).
+    docs/proofs/trees.md has the proofs. The pruning is that of Breiman et al. (1984).
 
     Examples
     --------
