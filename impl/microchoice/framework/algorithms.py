@@ -52,7 +52,7 @@ class ContinuousAlgorithm(SelectingAlgorithm[State]):
 
     @abstractmethod
     def most_alternatives(self, state: State, X: Array, y: Array, n_test: int) -> int:
-        """A bound on |M_z^s(state)| for every z made of these rows and ``n_test`` others.
+        """A bound on ``|M_z^s(state)|`` for every z made of these rows and ``n_test`` others.
 
         It counts the states that ``select`` can return over all ω′ and all training sets drawn from z.
         """
