@@ -47,6 +47,7 @@ def switch(name: str, default: bool, help: str) -> Option:
 
 
 def whole_number(name: str, default: int | None, help: str, *, low: int, high: int) -> Option:
+    """An option from ``low`` to ``high``, both included."""
     return Option(name, default, help, lambda name, value: require_integer(name, value, low, high), int, "N")
 
 

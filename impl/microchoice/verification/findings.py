@@ -17,11 +17,13 @@ class Unverified(Exception):
 
 
 def require(holds: object, field: str, detail: str) -> None:
+    """Fail the verification at this ``field``, unless the condition holds."""
     if not holds:
         raise Unverified(field, detail)
 
 
 def require_equal(field: str, stored: object, found: object) -> None:
+    """Fail the verification at this ``field``, unless what was stored is what was found."""
     if stored != found:
         has, finds = (clipped(repr(each), _LONGEST_VALUE) for each in (stored, found))
         raise Unverified(field, f"the certificate has {has}, but the check finds {finds}")
