@@ -62,16 +62,16 @@ def test_a_column_that_cannot_be_read_matters_only_if_it_is_used(cells):
             train(content, label=label)
 
 
-ATTRIBUTES = ["x real", "c {u 'v, w'}", "y {a,b,}"]
+ATTRIBUTES = ["x real", "c {u, 'v, w'}", "y {a,b,}"]
 
 
 @pytest.mark.parametrize(
     "data",
     [
         "1\tu\ta\n?\t'v, w'\tb\n",
-        '1  u "a"\n? "v, w" b,\n',
-        "1,u,a,\n,'v, w',b ,\n",
-        "{0 1,},\n?,'v, w',b\n",
+        '1  u "a"\n? "v, w" b\n',
+        "1,u,a\n,'v, w',b \n",
+        "{0 1}\n?,'v, w',b\n",
     ],
 )
 def test_the_separators_of_arff(data):
@@ -85,11 +85,12 @@ def test_a_last_comma_that_a_row_needs_is_a_missing_cell():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (arff(ATTRIBUTES, "1,u,a,{2}\n"), "line 6 ends in an instance weight"),
+        (arff(ATTRIBUTES, "1,u,a,{2}\n"), "line 6 .* instance weight"),
+        (arff(ATTRIBUTES, "1,u,a\n1,u,a,\n1,u,a"), "line 7 .* save the table as CSV"),
         (arff(ATTRIBUTES, "1 u a {0.5}\n"), "instance weight"),
         (arff(ATTRIBUTES, "{0 1}, {2}\n"), "instance weight"),
         (arff(ATTRIBUTES, "1\t\ta\n"), "line 6"),
-        ("1 cost:2 1:3\n0 qid:1 cost:0.5 1:4\n", "line 1 of this libsvm file has a cost"),
+        ("1 cost:2 1:3\n0 qid:1 cost:0.5 1:4\n", "line 1 .* no cost"),
     ],
 )
 def test_a_refusal_names_the_cause(content, message):

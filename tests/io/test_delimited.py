@@ -24,8 +24,7 @@ TWELVE = [[(i * 7 % 12) + 0.5, (i * 5 % 12) + 0.25, "ab"[i % 2]] for i in range(
         CLEAN.replace("\n", "\r\r\n"),
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace(",", " , "),
-        gzip.compress(CLEAN.encode("utf-16"), mtime=0),
-        CLEAN.encode("utf-16-be"),
+        gzip.compress(CLEAN.encode("utf-8-sig"), mtime=0),
         '\ufeff"x","y","label"\n1.5,2.5,"a"\n3.5,4.5,"b"\n',
         '"x" ,"y" ,"label" \n1.5,2.5,"a" \n3.5,4.5,"b" ',
         "sep=:\nx:y:label\n1.5:2.5:a\n3.5:4.5:b\n",
@@ -153,7 +152,8 @@ def test_a_doubtful_comma_is_settled_by_a_flag(decimal, value):
     [
         ("", "no rows"),
         ("x,label\n1,5,a\n3,4,b\n", "line 1 has 2 cells"),
-        ("x,label\n1,9007199254740993\n2,9007199254740992\n", "too large .* --text"),
+        ("x,label\n1,1.23457E+18\n2,5\n", "too large .* --text"),
+        ("x,label\n1,0\n2,1\n3,Total\n", "the labels are numbers, but for 'Total' on line 4"),
         ("x,label\n", "a header but no rows"),
         ("x\n1\n2\n", "needs a feature column and a label"),
         ("x,x,label\n1,2,a\n", "more than one column is named 'x'"),
@@ -168,7 +168,7 @@ def test_a_doubtful_comma_is_settled_by_a_flag(decimal, value):
         (CLEAN + '5,6,"a\n7,8,b\n', "line 4 has a stray or unclosed quote"),
         (CLEAN + '5,6,"a\n7,8,b"\n', "line 4 has a stray or unclosed quote"),
         ("x,y,label\n1,2,\n3,4,\n", "label, in column 'label', is missing on line 2"),
-        ("x,label\n1,Yes\n2,no\n3,yes \n", "'Yes', 'yes' are nearly identical .see line 4"),
+        ("x,label\n1,Yes\n2,no\n3,yes \n", "'Yes', 'yes' are nearly identical .see 'yes' on line 4"),
         ("x,label\n1,<=50K\n2,>50K\n3,<=50K.\n", r"'<=50K', '<=50K\.' are nearly identical"),
         ("x,label\n1,é\n2,é".encode("utf-16")[:-1], "--encoding"),
         (b"BZh9\0\0\1", "not text"),
@@ -204,8 +204,8 @@ def test_an_unnamed_first_column_of_measurements_is_kept():
     assert rows_of(train(",y,label\n1.5,2.5,a\n3.5,4.5,b\n")) == TWO
 
 
-def test_windows_text_that_ends_in_an_accent():
-    assert train("x,label\n1,tea\n2,café".encode("cp1252")).labels.tolist() == ["tea", "café"]
+def test_long_labels_keep_their_digits():
+    assert train(f"x,label\n1,{2**53 + 1}\n2,{2**53}\n").labels.tolist() == [2**53 + 1, 2**53]
 
 
 def test_flags_choose_columns_by_name_or_number():
@@ -234,13 +234,18 @@ def test_a_file_that_cannot_be_opened(tmp_path, name):
         read_training(str(tmp_path / name))
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-def test_the_listed_encodings_need_no_flag(encoding):
-    for word in ["tea", "é", "Orléans", "µm ±½ €", "“ß” – Ø"]:
-        for rows in ([[1, word]], [[i + 0.5, word] for i in range(300)]):
-            assert rows_of(train(delimited([["x", "label"], *rows]).encode(encoding))) == rows
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("word", ["é", "Orléans", "µm ±½ €", "“ß” – Ø"])
+def test_any_encoding_but_utf_8_must_be_named(encoding, word):
+    text = delimited([["x", "label"], [1, word]])
+    with pytest.raises(InputError, match="--encoding"):
+        train(text.encode(encoding))
+    for loaded in (
+        train(text.encode(encoding), encoding=encoding),
+        train(text),
+        train(text.encode("utf-8-sig")),
+    ):
+        assert rows_of(loaded) == [[1, word]]
 
 
 def test_among_prose_a_cell_that_could_be_rows_is_pointed_out(tmp_path):

@@ -165,6 +165,10 @@ def test_libsvm(content, rows, first):
     assert ("qid" in content) == ("qid" in "".join(loaded.notes))
 
 
+def test_a_time_of_day_is_no_pair_of_libsvm():
+    assert rows_of(train("1,2020-01-01 12:30\n0,2020-01-01 12:30\n", label="1"))[0] == ["2020-01-01 12:30", 1]
+
+
 def test_wide_libsvm_stays_sparse():
     numbers = train("1 100000:1\n0 1:1\n" * 50).table.numbers
     assert (numbers.shape, numbers.nnz) == ((100, 100_000), 100)
@@ -176,17 +180,17 @@ LONG_LINE = "1 " + " ".join(f"{i}:12345" for i in range(1, 60))
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (arff(["x real", "c {a,b}"], "1,a\n2,z\n"), "z not found .* line 6"),
+        (arff(["x real", "c {a,b}"], "1,a\n2,z\n"), "line 6 .* '2,z'"),
         (arff(["x real", "c {a,b}"], "1,a\n2"), "line 6"),
         (arff(["x real", "c {a,b}"], "1,a\noops,b\n"), "line 6"),
         (arff(["x real", "c {a,b}"], "1,a\n2,?\n"), "missing on line 6"),
         (arff(["x real", "c {a,b}"], ""), "no rows"),
         (arff(["x real", "c {" + "a," * 60], ""), "line 3"),
-        ("1,2 1:3\n3,4 1:1\n", "line 1 is not a label and"),
+        ("1,2 1:3\n3,4 1:1\n", "line 1 is not one label and"),
         ("1:2 2:3\n1:4\n", "no labels"),
         ("1 1:2\n1:4\n", "missing on line 2"),
-        ("1 1:oops\n0 1:2\n1 1:3\n", "line 1 is not a label and"),
-        (f"{LONG_LINE}\n{LONG_LINE} 61:", "line 2 is not a label and"),
+        ("1 1:oops\n0 1:2\n1 1:3\n", "line 1 is not one label and"),
+        (f"{LONG_LINE}\n{LONG_LINE} 61:", "line 2 is not one label and"),
         ("1 1:2\n0 2:1 1:1\n", "line 2 must rise"),
         ("1 1:2\n0 999999999:1\n", "the limit is 5,000,000"),
         ("1 99999999999999999999:2\n0 1:1\n", "line 1 .* none above 5,000,000"),

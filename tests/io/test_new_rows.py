@@ -90,14 +90,14 @@ def test_declared_labels_are_numbers_only_if_none_merge(written, labels):
         assert train(content).labels.tolist() == (labels or written)
 
 
-def test_a_named_encoding_is_kept_for_new_rows():
-    columns = trained_on("x,kind,label\n1,да,a\n2,нет,b\n".encode("cp1251"), encoding="cp1251")
-    new = "x,kind\n1,да\n"
-    for encoding in ("cp1251", "utf-8-sig", "utf-16"):
-        assert rows_of(apply(columns, new.encode(encoding))) == [[1, "да"]]
+def test_the_certified_file_keeps_its_encoding_and_new_rows_do_not_inherit_it():
+    certified = "x,kind,label\n1,да,a\n2,нет,b\n".encode("cp1251")
+    columns, new = trained_on(certified, encoding="cp1251"), "x,kind\n1,да\n"
+    assert rows_of(apply(columns, certified, classes="ab"))[0] == [1, "да", "a"]
+    assert rows_of(apply(columns, new)) == [[1, "да"]]
+    assert rows_of(apply(columns, new.encode("cp1251"), encoding="cp1251")) == [[1, "да"]]
     with pytest.raises(InputError, match="--encoding"):
-        apply(columns, new)
-    assert rows_of(apply(columns, new, encoding="utf-8")) == [[1, "да"]]
+        apply(columns, new.encode("cp1251"))
 
 
 @pytest.mark.parametrize("encoding", ["nonsense", "hex", "ascii"])
@@ -127,7 +127,7 @@ def test_a_name_in_another_case_is_found_if_only_one_fits():
 def test_packed_files(packing):
     packed = packing.compress(WHOLE.encode())
     assert rows_of(train(packed)) == rows_of(train(WHOLE))
-    with pytest.raises(InputError, match=r"(bzip2|xz) data is damaged"):
+    with pytest.raises(InputError, match=r"damaged.* (bzip2|xz) file"):
         train(packed[:-9])
 
 

@@ -17,7 +17,6 @@ ATTRIBUTES = ["x real % size", "'kind' {'u v', w}", "label {a,b}"]
 VALID = {
     "csv": TEXT.encode,
     "spaces": lambda: b"1,5  2 a\n3,5  4 b\n",
-    "utf-16": lambda: TEXT.encode("utf-16"),
     "gzip": lambda: gzip.compress(TEXT.encode(), mtime=0),
     "arff": arff(ATTRIBUTES, "1.5,'u v',a\n?,w,b\n").encode,
     "sparse arff": arff(ATTRIBUTES, "{0 1.5, 1 w}\n{2 b}\n").encode,
@@ -88,5 +87,5 @@ def test_a_random_dialect_reads_back_exactly(
     names, stream = tuple(f"c{i}" for i in range(len(rows[0]))), io.StringIO()
     writer = csv.writer(stream, delimiter=separator, quoting=quoting, lineterminator=end)
     writer.writerows([names, *(map(cell, row) for row in rows)])
-    loaded = train((title + stream.getvalue()).encode(encoding), decimal=decimal)
+    loaded = train((title + stream.getvalue()).encode(encoding), decimal=decimal, encoding=encoding)
     assert (loaded.table.origin.header, rows_of(loaded)) == (names, rows)

@@ -121,8 +121,8 @@ CHANGES = [
     ),
     Change(
         "the stored decimal mark dropped",
-        "io/column_types.py",
-        "return stored.decimal if stored else None",
+        "io/features.py",
+        "return self._stored.decimal",
         "return None",
         "fixed_function",
     ),

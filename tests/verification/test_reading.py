@@ -31,7 +31,6 @@ EDITS = [
     ("origin.label", "skip", "NOT VERIFIED"),
     ("origin.dropped", [], "NOT VERIFIED.*'skip'"),
     ("origin.dropped", ["a", "skip"], "NOT VERIFIED.*origin.header"),
-    ("reading.encoding", "cp1252", "warning: The certificate has encoding"),
     ("reading.encoding", "cp1251", CHECKSUM_ALONE),
     ("reading.encoding", "../x", "malformed.*reading.encoding"),
     ("reading.decimal", ".", "warning: The certificate has decimal"),

@@ -24,7 +24,7 @@ Header = Annotated[
 ]
 Decimal = Annotated[str | None, Option(metavar=".|,", help="The decimal mark. [default: detected]")]
 Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="The text's encoding, such as cp1251. [default: detected]")
+    str | None, Option(metavar="NAME", help="The text's encoding, such as cp1252. [default: utf-8]")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON instead of text.")]
 Plot = Annotated[str | None, Option(metavar="FILE", help="Draw a picture, as .png, .svg or .pdf.")]

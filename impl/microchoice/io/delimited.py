@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from microchoice.data.encoding import require_width
 from microchoice.errors import InputError
-from microchoice.io.grid import Grid, Row, sheet_from_grid, usual_length
+from microchoice.io.grid import Grid, Row, find_table
 from microchoice.io.numerals import is_missing, is_number, number
 from microchoice.io.sheet import Hints, Sheet
 
@@ -52,7 +52,7 @@ def read_delimited(content: bytes, encoding: str, hints: Hints) -> Sheet:
         grid = _grid(content, separator, spans)
     finally:
         csv.field_size_limit(limit)
-    sheet = sheet_from_grid(grid, hints, f"{encoding} text, {layout}")
+    sheet = find_table(grid, hints, f"{encoding} text, {layout}")
     return dataclasses.replace(sheet, separator=separator, notes=[*sheet.notes, *doubts])
 
 
@@ -117,8 +117,7 @@ def _unpadded(content: bytes, separator: str) -> bytes:
 
 def _grid(content: bytes, separator: str, spans: _Spans) -> Grid:
     lines, empty, longest = _row_lines(content, spans)
-    sample = itertools.islice(_first_rows(content, separator), 10 * _SAMPLE_ROWS)
-    length = usual_length([len(cells) for cells in sample])
+    length = _usual_length(content, separator)
     require_width(length - 2)  # The label aside, and an empty cell after a last separator.
     names = [str(place) for place in range(length)]
     others: dict[int, Row] = {}
@@ -144,11 +143,17 @@ def _grid(content: bytes, separator: str, spans: _Spans) -> Grid:
     return Grid(table, regular, list(others.values()), empty)
 
 
-def _first_rows(content: bytes, separator: str) -> Iterator[list[str]]:
-    """The rows that hold something, for as long as the caller asks."""
-    for cells in csv.reader(map(bytes.decode, io.BytesIO(content)), delimiter=separator):
-        if any(map(str.strip, cells)):
-            yield cells
+def _usual_length(content: bytes, separator: str) -> int:
+    """The commonest number of cells, in the first rows that hold something."""
+    rows = csv.reader(map(bytes.decode, io.BytesIO(content)), delimiter=separator)
+    lengths = list(
+        itertools.islice((len(row) for row in rows if any(map(str.strip, row))), 10 * _SAMPLE_ROWS)
+    )
+    if not lengths:
+        raise InputError("the file has no rows")
+    body = list(itertools.dropwhile(lambda length: length == 1, lengths))  # Titles may outnumber rows.
+    counts = Counter(body if len(body) > 1 else lengths)
+    return max(counts, key=lambda length: (counts[length], length))
 
 
 def _row_lines(content: bytes, spans: _Spans) -> tuple[NDArray[np.intp], NDArray[np.intp], int]:

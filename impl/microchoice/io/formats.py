@@ -1,16 +1,28 @@
-"""Telling a file's format from its content. Its name plays no part."""
+"""Telling a file's format from its content, and reading the formats whose library does all the work."""
 
-import dataclasses
-from typing import IO
+import codecs
+import io
+from dataclasses import replace
+from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
+from microchoice.data.encoding import require_width
+from microchoice.data.table import Words
 from microchoice.errors import InputError
-from microchoice.io.content import as_utf8, content_of, size_on_disk, stream_of
+from microchoice.io.arff import is_arff, read_arff
+from microchoice.io.content import (
+    as_utf8,
+    content_of,
+    reporting_damage,
+    require_size,
+    size_on_disk,
+    stream_of,
+)
 from microchoice.io.delimited import first_lines, read_delimited
 from microchoice.io.libsvm import is_libsvm, read_libsvm
-from microchoice.io.npy import read_npy
-from microchoice.io.parquet import read_parquet
-from microchoice.io.sheet import Hints, Sheet
-from microchoice.io.weka import is_arff, read_arff
+from microchoice.io.sheet import Hints, Sheet, numbered_names
 from microchoice.io.workbook import read_xlsx
 from microchoice.limits import MAX_FILE_BYTES
 
@@ -18,43 +30,30 @@ _NPY = b"\x93NUMPY"
 
 
 def read_sheet(file: str, hints: Hints) -> Sheet:
+    """The file's name plays no part in choosing the format."""
+    stream: Any
     with stream_of(file) as stream:
-        found = read_npy(stream) if _is_npy_on_disk(stream) else content_of(stream, MAX_FILE_BYTES)
-    sheet = found if isinstance(found, Sheet) else _parse(found, hints)
-    if not sheet.block.shape[0]:
-        raise InputError("the file has no rows")
-    return sheet
-
-
-def _is_npy_on_disk(stream: IO[bytes]) -> bool:
-    if not size_on_disk(stream):
-        return False
-    start = stream.read(len(_NPY))
-    stream.seek(-len(start), 1)
-    return start == _NPY
-
-
-def _parse(content: bytes, hints: Hints) -> Sheet:
+        if size_on_disk(stream) and stream.peek().startswith(_NPY):
+            return _read_npy(stream)
+        content = content_of(stream, MAX_FILE_BYTES)
+    if content.startswith(_NPY):
+        return _read_npy(content)
     if content.startswith(b"PK\x03\x04"):
         return read_xlsx(content, hints)
     if content.startswith(b"PAR1") and (content.endswith(b"PAR1") or b"\0" in content):
-        return read_parquet(content)
-    if content.startswith(_NPY):
-        return read_npy(content)
+        return _read_parquet(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("this is an old or encrypted Excel file; save it as xlsx or CSV")
-    trained = hints.expected.reading if hints.expected else hints.reading
-    content, encoding = as_utf8(content, hints.encoding, trained.encoding if trained else None)
+
+    content = as_utf8(content, encoding := hints.encoding or "utf-8")
+    encoding = codecs.lookup(encoding).name
     if is_arff(start := first_lines(content)):
         sheet = read_arff(content.decode())
     elif is_libsvm(start):
         sheet = read_libsvm(content.decode(), hints)
     else:
         sheet = read_delimited(content, encoding, hints)
-    return dataclasses.replace(sheet, encoding=encoding)
-
-
-BUILT_IN_NAME = "the built-in breast-cancer data"
+    return replace(sheet, encoding=encoding)
 
 
 def breast_cancer() -> Sheet:
@@ -63,4 +62,56 @@ def breast_cancer() -> Sheet:
 
     bunch = load_breast_cancer()
     names, labels = bunch.feature_names.tolist(), bunch.target_names[bunch.target].tolist()
-    return Sheet((*names, "diagnosis"), True, bunch.data, {len(names): labels}, [])
+    return Sheet((*names, "diagnosis"), True, bunch.data, {len(names): Words.of(labels)}, [])
+
+
+def _read_npy(source: Any) -> Sheet:
+    with reporting_damage("npy file"):
+        array = np.load(io.BytesIO(source)) if isinstance(source, bytes) else _mapped(source)
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        raise InputError(
+            f"an npy file must hold a matrix of numbers, not shape {array.shape} of {array.dtype}"
+        )
+    require_width(array.shape[1] - 1)
+    return Sheet(numbered_names(array.shape[1]), False, array, {}, ["Format: npy."])
+
+
+def _mapped(stream: Any) -> Any:
+    """An npy file as a memory map. numpy's own ``mmap_mode`` takes only a name, and would open the file again."""
+    npy: Any = np.lib.format
+    read_header = npy.read_array_header_1_0 if npy.read_magic(stream) == (1, 0) else npy.read_array_header_2_0
+    shape, by_columns, dtype = read_header(stream)
+    if dtype.hasobject:
+        raise ValueError("it holds Python objects")
+    return np.memmap(stream, dtype, "r", stream.tell(), shape, "F" if by_columns else "C")
+
+
+def _read_parquet(content: bytes) -> Sheet:
+    """Its columns declare their types, and are believed."""
+    from pyarrow.parquet import ParquetFile
+
+    numbers, cells, declared, long_numbers, notes = [], {}, set(), {}, ["Format: Parquet."]
+    with reporting_damage("Parquet file"):
+        file = ParquetFile(pa.BufferReader(content))
+        require_size(8 * file.metadata.num_rows * file.metadata.num_columns)
+        table = file.read(use_threads=False)
+        table.validate()
+        # pandas stores its index last, where it would be taken for the label. Here it comes first.
+        index = (table.schema.pandas_metadata or {}).get("index_columns", [])
+        columns = sorted(zip(table.column_names, table.columns, strict=True), key=lambda c: c[0] not in index)
+        columns = [(name, column) for name, column in columns if not name.startswith("__index_level_")]
+        if len(columns) < table.num_columns:
+            notes.append("The unnamed row index that pandas stored was skipped.")
+        for place, (_, column) in enumerate(columns):
+            is_exact = pa.types.is_integer(column.type) or pa.types.is_decimal(column.type)
+            if is_exact or pa.types.is_floating(column.type):
+                numbers.append(np.asarray(column.to_numpy(), dtype=np.float64))
+                if is_exact and (np.abs(numbers[-1]) >= 2**53).any():
+                    long_numbers[place] = column.cast(pa.large_string())
+                continue
+            cells[place] = column
+            if column.type not in (pa.bool_(), pa.null()):
+                declared.add(place)
+    block = np.column_stack(numbers) if numbers else np.empty((table.num_rows, 0))
+    names = tuple(name.strip() for name, _ in columns)
+    return Sheet(names, True, block, cells, notes, frozenset(declared), long_numbers=long_numbers)

@@ -1,23 +1,22 @@
-"""From rows of text cells, as CSV files and spreadsheets hold them, to named columns."""
+"""Finding the table among rows of text cells: below titles, within empty margins, and beside a row index."""
 
 import itertools
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from microchoice.data.encoding import require_width
 from microchoice.errors import InputError, listing
-from microchoice.io.cells import Column, filled
 from microchoice.io.header import has_header
-from microchoice.io.numerals import is_missing, is_number
+from microchoice.io.numerals import as_numpy, is_missing, is_number
 from microchoice.io.selection import layouts
-from microchoice.io.sheet import Hints, Sheet, numbered_names
+from microchoice.io.sheet import Hints, Sheet, as_words, numbered_names
 
 Row = tuple[int, list[str]]
 """A line number, and that line's stripped cells."""
@@ -36,125 +35,96 @@ class Grid:
     others: Sequence[Row]
     empty: NDArray[np.intp]
 
-
-def usual_length(lengths: Sequence[int]) -> int:
-    """Among the lengths of the rows that hold something."""
-    if not lengths:
-        raise InputError("the file has no rows")
-    body = list(itertools.dropwhile(lambda length: length == 1, lengths))  # Titles may outnumber rows.
-    counts = Counter(body if len(body) > 1 else lengths)
-    return max(counts, key=lambda length: (counts[length], length))
-
-
-def sheet_from_rows(rows: Sequence[Row], hints: Hints, description: str) -> Sheet:
-    length = usual_length([len(cells) for _, cells in rows if any(cells)])
-    usual = [row for row in rows if len(row[1]) == length]
-    others = [row for row in rows if len(row[1]) not in (0, length)]
-    empty = _lines(row for row in rows if not row[1])
-    grid = Grid(_as_table([cells for _, cells in usual]), _lines(usual), others, empty)
-    return sheet_from_grid(grid, hints, description)
+    @staticmethod
+    def of(rows: dict[int, list[str]]) -> "Grid":
+        """From rows of one length, by their lines. In a single column, an empty line is an empty cell."""
+        if not any(map(any, rows.values())):
+            raise InputError("the file has no rows")
+        if len(rows[min(rows)]) == 1:
+            rows = {line: rows.get(line, [""]) for line in range(min(rows), max(rows) + 1)}
+        lines = np.array(list(rows), dtype=np.intp)
+        return Grid(_as_table(list(rows.values())), lines, [], np.setdiff1d(np.arange(1, lines[-1]), lines))
 
 
-def sheet_from_grid(grid: Grid, hints: Hints, description: str) -> Sheet:
-    """Find the table among title lines, empty rows and empty margins."""
-    if (plain := _without_underline(grid)) is None:
-        return _sheet(grid, 0, hints, description)
-    sheet = _sheet(plain, 1, hints, description)
-    if len(sheet.lines) + 1 == hints.certified_rows:
-        sheet = _sheet(grid, 0, hints, description)
-        sheet.notes.append(
-            f"The count is doubtful: the certificate took the dashes on line {grid.lines[1]} for a row."
-        )
+def find_table(grid: Grid, hints: Hints, description: str) -> Sheet:
+    """SQL shells draw dashes under the header, around the table, and may end with a line such as ``(600 rows)``."""
+    others = [row for row in grid.others if len(row[1]) > 1 or not _RULE.fullmatch("".join(row[1]))]
+    rules, table = len(grid.others) - len(others), grid.table
+    stated = others and others[-1][0] > grid.lines[-1] and _ROW_COUNT.fullmatch("".join(others[-1][1]))
+    grid = replace(grid, others=others[:-1] if stated else others)
+    second = (column[1].as_py() for column in table.itercolumns())
+    if len(grid.lines) > 2 and table.num_columns > 1 and _UNDERLINE.fullmatch("|".join(second)):
+        plain = replace(grid, table=pa.concat_tables([table[:1], table[2:]]), lines=np.delete(grid.lines, 1))
+        sheet, rules = _sheet(plain, hints, description), rules + 1
+        if len(sheet.lines) + 1 == hints.certified_rows:
+            sheet, rules = _sheet(grid, hints, description), rules - 1
+            sheet.note(
+                f"The count is doubtful: the certificate took the dashes on line {grid.lines[1]} for a row."
+            )
+    else:
+        sheet = _sheet(grid, hints, description)
+    if rules:
+        sheet.note(f"Lines of dashes skipped: {rules:,}.")
+    if stated:
+        if int(stated[1]) != len(sheet.lines):
+            raise InputError(
+                f"the last line counts {int(stated[1]):,} rows, but the table has {len(sheet.lines):,}"
+            )
+        sheet.note("The last line, which counts the rows, was skipped.")
     return sheet
 
 
-def _sheet(grid: Grid, underlines: int, hints: Hints, description: str) -> Sheet:
-    grid, rules = _without_rules(grid)
-    rules += underlines
-    grid, stated = _without_row_count(grid)
-    written = grid.table.num_columns
-    others = [row for row in grid.others if any(row[1])]
-    kept = _filled_rows(grid.table)
-    if written == 1:  # Alone in its row, an empty cell is a missing value.
-        kept = np.logical_or.accumulate(kept)
+def _sheet(grid: Grid, hints: Hints, description: str) -> Sheet:
+    kept, others = _filled_rows(grid.table), [row for row in grid.others if any(row[1])]
     table, lines = grid.table if kept.all() else grid.table.filter(kept), grid.lines[kept]
-    last = max([lines[-1], *(line for line, _ in others[-1:])])
-    skipped = [grid.empty, grid.lines[~kept], _lines(row for row in grid.others if not any(row[1]))]
-    empty = int((np.concatenate(skipped) < last).sum())
-
-    width = _width(table, others)
-    require_width(width - 1)
+    empty = [
+        *grid.empty.tolist(),
+        *grid.lines[~kept].tolist(),
+        *(at for at, row in grid.others if not any(row)),
+    ]
+    require_width((width := _width(table, others)) - 1)
     first = zip(*(column.to_pylist() for column in table[: 2 * _SAMPLE_ROWS].columns), strict=True)
     head = [(int(line), [cell.strip() for cell in cells]) for line, cells in zip(lines, first, strict=False)]
     head = sorted(head + [row for row in others if len(head) == len(lines) or row[0] < head[-1][0]])
     titles, rows, named = _split_titles(head, width, hints)
+    start, header = rows[0][0], _rectangle(rows[:1], width)[0] if named else None
+    table, lines = _body(table, lines, others, start + named, width)
+    if not len(lines):
+        raise InputError("the file has a header but no rows")
 
-    notes = [f"Format: {description}; {f'header on line {rows[0][0]}' if named else 'no header'}."]
+    notes = [f"Format: {description}; {f'header on line {start}' if named else 'no header'}."]
     if titles:
         shown = listing((" ".join(filter(None, cells))[:60] for _, cells in titles), most=3)
         notes.append(f"Title lines skipped: {len(titles)} ({shown}).")
-    if rules:
-        notes.append(f"Lines of dashes skipped: {rules:,}.")
-    if empty:
-        notes.append(f"Empty rows skipped: {empty:,}.")
+    if empty := [line for line in empty if line < lines[-1]]:
+        notes.append(f"Empty rows skipped: {len(empty):,}.")
+    gaps = [line for line in empty if line > start]
+    if (
+        not named and grid.lines[0] < lines[0]
+    ):  # With no header above the rows, any line of full length may be one.
+        gaps.append(int(grid.lines[0]))
 
-    given = _rectangle(rows[:1], width)[0] if named else [""] * width
-    table, lines = _body(table, lines, others, rows[0][0] + named, width)
-    if not len(lines):
-        raise InputError("the file has a header but no rows")
-    if stated is not None:
-        if stated != len(lines):
-            raise InputError(f"the last line counts {stated:,} rows, but the table has {len(lines):,}")
-        notes.append("The last line, which counts the rows, was skipped.")
-    columns = list(zip(given, table.columns, range(width), strict=True))
-    if named:
-        columns = [column for column in columns if column[0] or filled(column[1]).any()]
+    columns, written = table.columns, grid.table.num_columns
+    if header:
+        places = [place for place in range(width) if header[place] or _filled(columns[place]).any()]
     elif hints.expected and written in map(len, layouts(hints.expected).values()):
-        # By position, an empty column counts.
-        columns += [("", pa.repeat("", len(lines)), place) for place in range(width, written)]
+        places = list(range(written))  # By position, an empty column counts.
     else:
-        columns = list(itertools.dropwhile(lambda column: not filled(column[1]).any(), columns))
-    if len(columns) < written:
-        notes.append(f"Empty, unnamed columns skipped: {written - len(columns):,}.")
-    if named and len(columns) > 1 and _is_index(columns[0][0], columns[0][1], hints):
+        places = list(itertools.dropwhile(lambda place: not _filled(columns[place]).any(), range(width)))
+    if len(places) < written:
+        notes.append(f"Empty, unnamed columns skipped: {written - len(places):,}.")
+    if header and len(places) > 1 and _is_index(header[places[0]], columns[places[0]], hints):
         notes.append("The first column, an unnamed row index, was skipped.")
-        del columns[0]
-
-    given = [columns[0][0].removeprefix("# "), *(name for name, _, _ in columns[1:])]
-    names = tuple(name or made_up for name, made_up in zip(given, numbered_names(len(given)), strict=True))
-    cells = {place: column for place, (_, column, _) in enumerate(columns)}
-    gaps = [line for line in np.concatenate(skipped).tolist() if rows[0][0] < line < lines[-1]]
-    if not named:  # With no header to show where the rows begin, any line of full length may be one.
-        gaps += grid.lines[:1][grid.lines[:1] < lines[0]].tolist()
-    block, places = np.empty((len(lines), 0)), tuple(place for _, _, place in columns)
-    return Sheet(names, named, block, cells, notes, lines=lines, gap=min(gaps, default=None), places=places)
-
-
-def _without_underline(grid: Grid) -> Grid | None:
-    """SQL shells draw dashes under the header. Further down, a full row of them is data."""
-    table = grid.table
-    second = (column[1].as_py() for column in table.itercolumns())
-    if len(grid.lines) > 2 and table.num_columns > 1 and _UNDERLINE.fullmatch("|".join(second)):
-        return replace(grid, table=pa.concat_tables([table[:1], table[2:]]), lines=np.delete(grid.lines, 1))
-    return None
-
-
-def _without_rules(grid: Grid) -> tuple[Grid, int]:
-    """They may also draw lines around the table."""
-    others = [row for row in grid.others if len(row[1]) > 1 or not _RULE.fullmatch("".join(row[1]))]
-    return replace(grid, others=others), len(grid.others) - len(others)
-
-
-def _without_row_count(grid: Grid) -> tuple[Grid, int | None]:
-    """They may also end with a line such as ``(600 rows)``."""
-    for line, cells in grid.others[-1:]:
-        if line > grid.lines[-1] and (count := _ROW_COUNT.fullmatch("".join(cells))):
-            return replace(grid, others=grid.others[:-1]), int(count[1])
-    return grid, None
-
-
-def _lines(rows: Iterable[Row]) -> NDArray[np.intp]:
-    return np.array([line for line, _ in rows], dtype=np.intp)
+        del places[0]
+    names = numbered_names(len(places))
+    if header:
+        header[places[0]] = header[places[0]].removeprefix("# ")
+        names = tuple(header[place] or made_up for place, made_up in zip(places, names, strict=True))
+    cells = {
+        i: table[place] if place < width else pa.repeat("", len(lines)) for i, place in enumerate(places)
+    }
+    block, gap = np.empty((len(lines), 0)), min(gaps, default=None)
+    return Sheet(names, named, block, cells, notes, lines=lines, gap=gap, places=tuple(places))
 
 
 def _as_table(rows: Sequence[Sequence[str]]) -> Any:
@@ -162,20 +132,26 @@ def _as_table(rows: Sequence[Sequence[str]]) -> Any:
     return pa.table({str(place): pa.array(cells, pa.string()) for place, cells in enumerate(columns)})
 
 
+def _filled(strings: Any) -> NDArray[np.bool_]:
+    """Which cells hold more than padding."""
+    return as_numpy(pc.binary_length(pc.utf8_trim_whitespace(strings))) > 0
+
+
 def _filled_rows(table: Any) -> NDArray[np.bool_]:
+    """Alone in its row, an empty cell is a missing value."""
     rows = np.zeros(table.num_rows, dtype=bool)
     for column in table.itercolumns():
-        rows |= filled(column)
+        rows |= _filled(column)
         if rows.all():
             break
-    return rows
+    return np.logical_or.accumulate(rows) if table.num_columns == 1 else rows
 
 
 def _width(table: Any, others: Sequence[Row]) -> int:
     """The usual number of cells, less those at the right that no row of that length or more fills."""
     longer = [cells for _, cells in others if len(cells) > table.num_columns]
     places = range(table.num_columns - 1, 0, -1)
-    return 1 + next((i for i in places if filled(table[i]).any() or any(cells[i] for cells in longer)), 0)
+    return 1 + next((i for i in places if _filled(table[i]).any() or any(cells[i] for cells in longer)), 0)
 
 
 def _body(
@@ -187,7 +163,7 @@ def _body(
     if not (others := [row for row in others if row[0] >= start]):
         return table, lines
     table = pa.concat_tables([table, _as_table(_rectangle(others, width))])
-    lines = np.concatenate([lines, _lines(others)])
+    lines = np.concatenate([lines, [line for line, _ in others]])
     return table.take(np.argsort(lines)), np.sort(lines)
 
 
@@ -242,7 +218,7 @@ def _is_index(name: str, cells: Any, hints: Hints) -> bool:
     needed = hints.expected and hints.expected.named and (name or "column_1") in hints.expected.names
     if needed or name not in ("", "Unnamed: 0"):
         return False
-    distinct = Column(cells).spellings
+    distinct = as_words(cells).distinct
     return len(distinct) == len(cells) and _names_rows([(cell or "").strip() for cell in distinct])
 
 

@@ -6,12 +6,10 @@ import operator
 import re
 from typing import Literal
 
-import numpy as np
 import scipy.sparse
 
 from microchoice.data.encoding import require_width
-from microchoice.data.matrix import Matrix
-from microchoice.data.table import Columns
+from microchoice.data.table import Columns, Words
 from microchoice.errors import InputError, MismatchError
 from microchoice.io.sheet import Hints, Sheet, first_gap
 from microchoice.limits import MAX_COLUMNS
@@ -19,117 +17,91 @@ from microchoice.limits import MAX_COLUMNS
 _Base = Literal[0, 1]
 
 _NUMBER = r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf)"
+# A line with several labels or with a cost matches too, so that its file is refused, and not taken for a table.
 _LINE = re.compile(
-    rf"(?:([^\s:,;]+)(?:\s+|$))?(qid:\d+(?:\s+|$))?((?:\d+:{_NUMBER}(?:\s+|$))*)",
+    rf"(?:((?:\d+,)+\d+|[^\s:,;]+)(?:\s+|$))?((?:(?:qid|cost|\d+):{_NUMBER}(?:\s+|$))*)",
     re.ASCII | re.IGNORECASE,
 )
-# Files with these are recognised in order to be refused.
-_MORE_LABELS = re.compile(r"^(?:\d+,)+(?=\d+\s)")
-_COST = re.compile(rf"(?<!\S)cost:{_NUMBER}(?:\s+|$)", re.IGNORECASE)
 
 
 def is_libsvm(text: str) -> bool:
     """Whether most of the first lines are in this format, and one of those has an index:value pair."""
-    first = _lines(text.split("\n", 200)[:200])
-    lines = [_LINE.fullmatch(_COST.sub("", _MORE_LABELS.sub("", line))) for _, line in first]
-    return any(line and line[3] for line in lines) and 2 * lines.count(None) <= len(lines)
+    lines = [_LINE.fullmatch(line) for line in _rows(text.split("\n", 200)[:200]).values()]
+    return any(line and line[2] for line in lines) and 2 * lines.count(None) <= len(lines)
 
 
 def read_libsvm(text: str, hints: Hints) -> Sheet:
-    lines = text.split("\n")
-    numbers, labels, pairs = [], [], []
-    notes = ["Format: libsvm; each column is named after its index."]
-    for number, line in _lines(lines):
-        if not (parts := _LINE.fullmatch(line)):
-            if _COST.search(line):
-                raise InputError(
-                    f"line {number} of this libsvm file has a cost, but the bound counts every row once; "
-                    "remove each cost:… if the rows are an ordinary sample"
-                )
-            raise InputError(f"line {number} is not a label and index:value pairs: {line[:60]!r}")
-        if parts[2] and len(notes) == 1:
-            notes.append("The query numbers (qid) were skipped.")
-        numbers.append(number)
-        labels.append(parts[1] or "")
-        pairs.append(parts[3])
-    if not any(labels) and not hints.expected:
-        raise InputError("the rows have no labels: in libsvm, each line begins with one")
-    if not any(labels) and (blank := [i for i in range(1, numbers[-1]) if not lines[i - 1].strip()]):
-        raise InputError(f"line {blank[0]} is empty; remove it, or write 1:0 if it is a row of zeros")
-
-    block = _matrix(pairs, numbers)
-    first, names = _columns(0 if 0 in block.indices else 1, block.shape[1], hints.expected)
-    block.resize((len(labels), first + len(names)))
-    cells = {}
-    if any(labels):
-        label = hints.expected.origin.label if hints.expected and hints.expected.origin else "label"
-        cells[len(names)] = labels
-        names += ("(label)" if label in names else label,)
-    gap = first_gap(lines, numbers)
-    return Sheet(names, True, block[:, first:], {**cells}, notes, lines=numbers, index_base=first, gap=gap)
-
-
-def _lines(lines: list[str]) -> list[tuple[int, str]]:
-    """The lines that hold something besides a comment, with their numbers."""
-    stripped = (line.partition("#")[0].strip() for line in lines)
-    return [(number, line) for number, line in enumerate(stripped, start=1) if line]
-
-
-def _matrix(pairs: list[str], numbers: list[int]) -> Matrix:
+    """scikit-learn reads the pairs. It would read the labels as floats, so they are kept from it."""
     from sklearn.datasets import load_svmlight_file
 
-    content = io.BytesIO("".join(f"0 {line}\n" for line in pairs).encode())
+    lines, labels, pairs = text.split("\n"), [], {}
+    for number, line in _rows(lines).items():
+        if not (parts := _LINE.fullmatch(line)) or "," in line or "cost:" in line.lower():
+            raise InputError(
+                f"line {number} is not one label and index:value pairs, with no cost: {line[:60]!r}"
+            )
+        labels.append(parts[1])
+        pairs[number] = parts[2]
+    if not any(labels) and not hints.expected:
+        raise InputError("the rows have no labels: in libsvm, each line begins with one")
     try:
-        return scipy.sparse.csr_array(load_svmlight_file(content, zero_based=True)[0])
+        content = io.BytesIO("".join(f"0 {line}\n" for line in pairs.values()).encode())
+        block = scipy.sparse.csr_array(load_svmlight_file(content, zero_based=True)[0])
     except (ValueError, OverflowError) as error:
-        wrong = next((number for number, line in zip(numbers, pairs, strict=True) if not _rise(line)), "?")
+        wrong = list(pairs)[content.getvalue().count(b"\n", 0, content.tell()) - 1]
         raise InputError(
             f"the indices on line {wrong} must rise, with none repeated and none above {MAX_COLUMNS:,}"
         ) from error
 
+    first, names = _columns(0 if 0 in block.indices else 1, block.shape[1], hints.expected)
+    block.resize((len(labels), first + len(names)))
+    cells, numbers = {}, list(pairs)
+    if any(labels):
+        label = hints.expected.origin.label if hints.expected and hints.expected.origin else "label"
+        cells[len(names)] = Words.of(labels)
+        names += ("(label)" if label in names else label,)
+    notes = ["Format: libsvm; each column is named after its index."]
+    if any(line.startswith("qid") for line in pairs.values()):
+        notes.append("The query numbers (qid) were skipped.")
+    gap = first_gap(
+        lines, numbers if cells else [1, *numbers]
+    )  # With no label, an empty line is a row of zeros.
+    return Sheet(names, True, block[:, first:], cells, notes, lines=numbers, index_base=first, gap=gap)
 
-def _rise(pairs: str) -> bool:
-    indices = [float(pair.partition(":")[0]) for pair in pairs.split()]
-    return max(indices, default=0) <= MAX_COLUMNS and bool((np.diff(indices) > 0).all())
+
+def _rows(lines: list[str]) -> dict[int, str]:
+    """The lines that hold something besides a comment, by their numbers."""
+    stripped = (line.partition("#")[0].strip() for line in lines)
+    return {number: line for number, line in enumerate(stripped, start=1) if line}
 
 
 def _columns(first: _Base, end: int, expected: Columns | None) -> tuple[_Base, tuple[str, ...]]:
-    """The first column's index, and the columns' names. A sparse file need not mention every column."""
+    """The first column's index and the columns' names, for a file with indices from ``first`` to below ``end``.
+
+    A sparse file need not mention every column, so it may not show whether it counts from 0 or from 1.
+    """
     known: tuple[str, ...] = ()
     if expected:
         known = expected.origin.header[:-1] if expected.origin else expected.names
         base: _Base = 1 if known[0] == "1" else 0  # Format 1 has the names alone to show it.
-        if expected.reading and expected.reading.index_base not in (None, base):
+        if expected.as_read.index_base not in (None, base):
             raise MismatchError(f"the certificate's index base does not fit its first column, {known[0]!r}")
         if not expected.named or any(map(operator.ne, known, map(repr, itertools.count(base)))):
-            return _first_index(first, end, len(expected.names)), expected.names
-        _require_base(base, first, end, len(known))
+            count = len(expected.names)  # The classifier is from another format.
+            if end - first > count:
+                raise MismatchError(
+                    f"the indices run from {first} to {end - 1}, but the classifier has {count} columns"
+                )
+            if first and end <= count:
+                raise InputError(
+                    f"the indices could count from 0 or from 1; show which by adding 0:0 or {count}:0 to a line"
+                )
+            return first, expected.names
+        if first < base or (first > base and end == len(known) + 1):
+            cure = "add 1 to every index" if base else "take 1 from every index, or else add 0:0 to a line"
+            raise MismatchError(
+                f"this file seems to count its indices from {first}, but the training file counted from {base}; {cure}"
+            )
         first = base
     require_width(end - first)
     return first, known + tuple(map(repr, range(first + len(known), end)))
-
-
-def _require_base(base: _Base, first: _Base, end: int, count: int) -> None:
-    """Refuse a file whose indices, from ``first`` to below ``end``, show another base than training had."""
-    if first < base:
-        raise MismatchError(
-            "this file counts its indices from 0, but the training file counted from 1; add 1 to every index"
-        )
-    if first > base and end == count + 1:
-        raise MismatchError(
-            f"this file seems to count its indices from 1, up to {count}, but the training file counted from 0; "
-            "take 1 from every index, or add 0:0 to a line if it does count from 0"
-        )
-
-
-def _first_index(first: _Base, end: int, count: int) -> _Base:
-    """For a classifier from another format, the file must show whether it counts from 0 or from 1."""
-    if end - first > count:
-        raise MismatchError(
-            f"the indices run from {first} to {end - 1}, but the classifier has {count} columns"
-        )
-    if first and end <= count:
-        raise InputError(
-            f"the indices could count from 0 or from 1; show which by adding 0:0 or {count}:0 to a line"
-        )
-    return first

@@ -1,6 +1,6 @@
 """From a file's name to its labels and some model's predictions. Its other columns are not read."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,16 +10,13 @@ from microchoice.data.groups import Groups
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Matrix
 from microchoice.data.table import Columns, Ids, Origin, PredictedFile, Reading
-from microchoice.errors import InputError, listing
-from microchoice.io.names import left_out_ids, note_marks, read_groups
+from microchoice.errors import listing
+from microchoice.io.labels import left_out_ids, read_groups, read_labels_and_predictions
 from microchoice.io.numerals import MISSING, Mark
 from microchoice.io.read import opened
-from microchoice.io.selection import Roles, for_predictions, place_of, stored_roles
+from microchoice.io.selection import Roles, for_predictions, stored_roles
 from microchoice.io.sheet import Hints, Sheet
-from microchoice.io.vocabulary import read_classes
 from microchoice.render.text import count_of
-
-_FEW_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -49,13 +46,9 @@ def read_predictions(
 ) -> Predicted:
     """Read a file to certify."""
     with opened(file, replace(hints, names=flags.names)) as (source, sheet):
-        label, predictions, group = for_predictions(sheet, flags, drop)
-        as_text = {place_of(sheet, column) for column in text}
-        groups = None if group is None else read_groups(sheet, group, as_written=group in as_text)
-        as_written = not as_text.isdisjoint({label, predictions})
-        read = _read(source, sheet, (label, predictions, group), groups, as_written, _mark(hints.decimal))
-        _refuse_totals(read, sheet)
-        return read
+        return _read(
+            source, sheet, for_predictions(sheet, flags, drop), set(map(sheet.place_of, text)), hints.mark
+        )
 
 
 def read_certified_predictions(
@@ -69,61 +62,44 @@ def read_certified_predictions(
     """Read a file as a certificate's ``columns``, ``classes`` and ``group`` column say, or else as the flags do."""
     origin, reading = columns.origin, columns.reading or Reading()
     stored = Roles(origin.label, group, columns.names[0]) if origin else Roles(group=group)
-    hints = replace(hints, names=flags.names + (columns.names if columns.named else ()), reading=reading)
+    hints = replace(hints, names=flags.names + (columns.names if columns.named else ()))
     if origin and not columns.named and hints.header is None and not flags.names:
         hints = replace(hints, header=False)
-    with opened(file, hints) as (source, sheet):
+    with opened(file, hints, reading) as (source, sheet):
         places = for_predictions(sheet, stored_roles(sheet, flags, stored, columns))
-        groups = None if places[2] is None else read_groups(sheet, places[2], as_written=True)
-        note_marks(sheet, classes)
-        as_written = bool(reading.declared) if origin else isinstance(classes[0], str)
-        return _read(
-            source, sheet, places, groups, as_written, _mark(hints.decimal) or reading.decimal, classes
-        )
-
-
-def _refuse_totals(read: Predicted, sheet: Sheet) -> None:
-    """Any number of classes is allowed, so a row of totals would pass for one more."""
-    columns = (read.labels, read.predicted)
-    if len(read.labels) < _FEW_ROWS or isinstance(read.labels[0], str):
-        return
-    if read.labels[-1] not in read.labels[:-1] and all(each[-1] == each[:-1].sum() for each in columns):
-        raise InputError(
-            f"{sheet.where(len(read.labels) - 1)} holds the totals of the rows above it; remove it"
-        )
-
-
-def _mark(flag: str | None) -> Mark | None:
-    return None if flag is None else "," if flag == "," else "."
+        as_written = reading.declared if origin else isinstance(classes[0], str)
+        as_text = set(places if as_written else places[2:])
+        return _read(source, sheet, places, as_text, hints.mark or reading.decimal, classes)
 
 
 def _read(
     source: str,
     sheet: Sheet,
     places: tuple[int, int, int | None],
-    groups: Groups | None,
-    as_written: bool,
-    decimal: Mark | None,
+    as_text: Set[int | None],
+    mark: Mark | None,
     certified: Sequence[Label] = (),
 ) -> Predicted:
-    label, predictions, _ = places
-    read = read_classes(
-        sheet, label, predictions, as_written=as_written, decimal=decimal, certified=certified
+    label, predictions, group = places
+    groups = read_groups(sheet, group, as_written=group in as_text)
+    as_written = label in as_text or predictions in as_text
+    labels, predicted, mark = read_labels_and_predictions(
+        sheet, (label, predictions), as_written=as_written, mark=mark, certified=certified
     )
     name, others = sheet.names[predictions], [i for i in range(len(sheet.names)) if i not in places]
     dropped = tuple(each for i, each in enumerate(sheet.names) if i not in (label, predictions))
     reading = Reading(
         encoding=sheet.encoding,
-        decimal=read.decimal,
+        decimal=mark,
         missing=MISSING,
         declared=(name,) if as_written else (),
         index_base=sheet.index_base,
     )
-    levels = {name: tuple(sorted(set(read.labels)))} if as_written else {}
+    levels = {name: tuple(sorted(set(labels)))} if as_written else {}
     columns = Columns((name,), levels, sheet.named, Origin(sheet.names, sheet.names[label], dropped), reading)
-    notes = [*sheet.notes, f"Predictions are in column {name!r}, and labels in {sheet.names[label]!r}."]
+    sheet.note(f"Predictions are in column {name!r}, and labels in {sheet.names[label]!r}.")
     if others:
-        notes.append(f"Columns left out: {listing((sheet.names[i] for i in others), most=20)}.")
+        sheet.note(f"Columns left out: {listing((sheet.names[i] for i in others), most=20)}.")
     return Predicted(
-        source, read.labels, read.predicted, groups, columns, left_out_ids(sheet, others), tuple(notes)
+        source, labels, predicted, groups, columns, left_out_ids(sheet, others), tuple(sheet.notes)
     )

@@ -1,7 +1,7 @@
 """Which of a file's columns are the features, and which hold the label, the group and any predictions."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -39,38 +39,21 @@ class Selection:
     group: int | None
 
 
-def place_of(sheet: Sheet, column: str) -> int:
-    """A column by its name; or by its number, counting from 1; or by its name in another case, if only one fits."""
-    if column in sheet.names:
-        return sheet.names.index(column)
-    if column.isdecimal() and 1 <= int(column) <= len(sheet.names):
-        return int(column) - 1
-    alike = [place for place, name in enumerate(sheet.names) if name.casefold() == column.strip().casefold()]
-    if len(alike) == 1:
-        return alike[0]
-    raise InputError(f"there is no column {column!r}; the columns are {listing(sheet.names, most=20)}")
-
-
 def for_training(sheet: Sheet, flags: Roles, drop: Sequence[str]) -> Selection:
     """A certificate lists the group's column among the dropped ones, since it is no feature."""
     _require_distinct(sheet)
-    group = None if flags.group is None else place_of(sheet, flags.group)
-    left_out = {place_of(sheet, column) for column in drop} - {group}
-    dropped = sorted(left_out if group is None else {*left_out, group})
+    places, unused = _flagged(sheet, flags, drop)
+    dropped = sorted([*unused, places["group"]] if "group" in places else unused)
     kept = np.delete(np.arange(len(sheet.names)), dropped)
     if len(kept) < 2:
         raise InputError(
             f"a table needs a feature column and a label, but this has {len(kept)} column to use"
         )
-    label = int(kept[-1]) if flags.label is None else place_of(sheet, flags.label)
-    if label in dropped:
-        other = "the group" if label == group else "dropped"
-        raise InputError(f"column {sheet.names[label]!r} cannot be both the label and {other}")
-    origin = Origin(sheet.names, sheet.names[label], tuple(sheet.names[place] for place in dropped))
+    label = places.get("label", int(kept[-1]))
+    origin = Origin(sheet.names, sheet.names[label], _names(sheet, dropped))
     cuts = itertools.pairwise([-1, *sorted([*dropped, label]), len(sheet.names)])
     names = tuple(itertools.chain.from_iterable(sheet.names[cut + 1 : end] for cut, end in cuts))
-    unused = tuple(sheet.names[place] for place in dropped if place != group)
-    return Selection(kept[kept != label], names, label, unused, origin, group)
+    return Selection(kept[kept != label], names, label, _names(sheet, unused), origin, places.get("group"))
 
 
 def for_predictions(sheet: Sheet, flags: Roles, drop: Sequence[str] = ()) -> tuple[int, int, int | None]:
@@ -78,24 +61,36 @@ def for_predictions(sheet: Sheet, flags: Roles, drop: Sequence[str] = ()) -> tup
 
     The label must be named unless one other column remains: any column could be a second model's predictions.
     """
-    places = {role: place_of(sheet, column) for role, column in vars(flags).items() if column is not None}
-    dropped = {place_of(sheet, column) for column in drop} - {places.get("group")}
+    places, dropped = _flagged(sheet, flags, drop)
     if "label" not in places:
-        taken = {*dropped, *places.values()}
-        free = [place for place in range(len(sheet.names)) if place not in taken]
+        free = sorted(set(range(len(sheet.names))).difference(dropped, places.values()))
         if not free:
             raise InputError(f"no column is left for the labels; the columns are {listing(sheet.names)}")
         if len(free) > 1:
-            names = listing(sheet.names[place] for place in free)
+            names = listing(_names(sheet, free))
             raise InputError(f"the labels could be in any of {names}; name their column with --label")
         places["label"] = free[0]
-    uses = [*((f"the {role}", place) for role, place in places.items()), *(("dropped", i) for i in dropped)]
-    for (one, place), (other, same) in itertools.combinations(uses, 2):
-        if place == same:
-            raise InputError(f"column {sheet.names[place]!r} cannot be both {one} and {other}")
-    used = {sheet.names[place] for place in places.values()}
+    used = _names(sheet, places.values())
     require_distinct(name for name in sheet.names if name in used)
     return places["label"], places["predictions"], places.get("group")
+
+
+def _flagged(sheet: Sheet, flags: Roles, drop: Sequence[str] = ()) -> tuple[dict[str, int], list[int]]:
+    """The place of each role that has a flag, and the other dropped columns. A column has one use."""
+    places = {role: sheet.place_of(column) for role, column in vars(flags).items() if column is not None}
+    dropped = sorted(set(map(sheet.place_of, drop)) - {places.get("group")})
+    uses: dict[int, str] = {}
+    for use, place in [
+        *((f"the {role}", i) for role, i in places.items()),
+        *(("dropped", i) for i in dropped),
+    ]:
+        if uses.setdefault(place, use) != use:
+            raise InputError(f"column {sheet.names[place]!r} cannot be both {uses[place]} and {use}")
+    return places, dropped
+
+
+def _names(sheet: Sheet, places: Iterable[int]) -> tuple[str, ...]:
+    return tuple(sheet.names[place] for place in places)
 
 
 def stored_roles(sheet: Sheet, flags: Roles, stored: Roles, columns: Columns) -> Roles:
@@ -118,7 +113,7 @@ def for_classifier(sheet: Sheet, columns: Columns, flags: Roles, group: str | No
     """
     _require_distinct(sheet)
     by_name = sheet.named and (columns.named or set(columns.names) <= set(sheet.names))
-    places = {role: place_of(sheet, column) for role, column in vars(flags).items() if column is not None}
+    places, _ = _flagged(sheet, flags)
     if group is not None and "group" not in places and not columns.origin:
         places["group"] = _stored_place(sheet.names, group, "group")
     if by_name:

@@ -1,17 +1,19 @@
 """What every reader returns: all the columns of a file, before any is chosen as the label or given a type."""
 
-from collections.abc import MutableMapping, Sequence
+import datetime
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
-from microchoice.data.matrix import Matrix
-from microchoice.data.table import Columns, Reading
-
-Cells = Any
-"""A column of text: ``Words``, a sequence of str or None, or an Arrow array of strings or a dictionary of them."""
+from microchoice.data.matrix import Matrix, dense_column, is_sparse
+from microchoice.data.table import Columns, Words
+from microchoice.errors import InputError, listing
+from microchoice.io.numerals import MISSING, Mark, distinct_cells
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,12 @@ class Hints:
     encoding: str | None = field(default=None, kw_only=True)
     names: tuple[str, ...] = field(default=(), kw_only=True)
     """Names that the header must have, so that a first row with one of them is the header."""
-    reading: Reading | None = field(default=None, kw_only=True)
-    """How a certified file was read, if no columns are ``expected``."""
     certified_rows: int | None = field(default=None, kw_only=True)
     """Set for ``verify``. What a certificate counted is read as it was then, with a note if that is doubtful."""
+
+    @property
+    def mark(self) -> Mark | None:
+        return None if self.decimal is None else "," if self.decimal == "," else "."
 
     @property
     def levels(self) -> set[str | None]:
@@ -37,26 +41,25 @@ class Hints:
 
 @dataclass(frozen=True)
 class Sheet:
-    """``cells`` holds the columns that are still text, by position; ``block`` holds the others, in order.
-
-    ``notes`` say how the file was understood, and name whatever was skipped. In a column of
-    ``declared_text`` only None is missing, and every other cell is taken as written.
+    """``block`` holds, in order, the columns that the file stores as numbers. ``cells`` holds the others by
+    their places, each as ``Words`` or as an Arrow array. ``notes`` say how the file was understood.
     """
 
     names: tuple[str, ...]
     named: bool
     block: Matrix
-    cells: MutableMapping[int, Cells]
+    cells: dict[int, Any]
     notes: list[str]
     declared_text: frozenset[int] = frozenset()
+    """The columns that the file declares to be text, in which a word such as NA is not missing."""
     lines: Sequence[int] | NDArray[np.intp] = field(default=())
     index_base: Literal[0, 1] | None = None
     encoding: str | None = None
     separator: str | None = None
     unreadable: dict[int, str] = field(default_factory=dict)
-    """Columns that can only be left out, by position, each with the reason."""
-    long_numbers: dict[int, Cells] = field(default_factory=dict)
-    """The digits of those columns of the block that its floats have rounded, by position."""
+    """Columns that can only be left out, each with the reason."""
+    long_numbers: dict[int, Any] = field(default_factory=dict)
+    """The digits of those columns of the block that its floats have rounded."""
     shown_apart: dict[int, tuple[str, str]] = field(default_factory=dict)
     """For some columns of a workbook, two ways in which its formats show one number, such as 3.1 and 3.10."""
     gap: int | None = None
@@ -66,6 +69,87 @@ class Sheet:
 
     def where(self, row: int) -> str:
         return f"line {self.lines[row]}" if len(self.lines) else f"row {row + 1}"
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def place_of(self, column: str) -> int:
+        """A column by its name; or by its number, counting from 1; or by its name in another case, if one fits."""
+        if column in self.names:
+            return self.names.index(column)
+        if column.isdecimal() and 1 <= int(column) <= len(self.names):
+            return int(column) - 1
+        alike = [i for i, name in enumerate(self.names) if name.casefold() == column.strip().casefold()]
+        if len(alike) == 1:
+            return alike[0]
+        raise InputError(f"there is no column {column!r}; the columns are {listing(self.names, most=20)}")
+
+    def words(self, place: int) -> Words:
+        """Any column as text, just as it is written."""
+        if place in self.cells:
+            cells = self.cells[place]
+            return cells if isinstance(cells, Words) else as_words(self.strings(place))
+        block, at = self.block, place - sum(other < place for other in self.cells)
+        is_exact = block.dtype.kind in "iu" and not is_sparse(block)
+        values, codes = np.unique(block[:, at] if is_exact else dense_column(block, at), return_inverse=True)
+        return Words(tuple(repr(x).removesuffix(".0") if x == x else None for x in values.tolist()), codes)
+
+    def strings(self, place: int) -> Any:
+        """The same as an Arrow array. Only now is a column converted, so one that is left out may hold anything."""
+        if place in self.unreadable:
+            raise InputError(self.unreadable[place])
+        cells = self.cells.get(place)
+        if cells is None or isinstance(cells, Words):
+            return pa.array(list(self.words(place)), pa.large_string())
+        try:
+            cells.validate(full=place in self.declared_text)
+            return _as_strings(cells)
+        except (ValueError, OverflowError, pa.ArrowNotImplementedError) as error:
+            raise InputError(
+                f"column {self.names[place]!r} holds {cells.type}, which is neither numbers nor text that can be "
+                f"read; drop it ({error})"
+            ) from error
+
+
+def _as_strings(cells: Any) -> Any:
+    if cells.type == pa.string():
+        return cells
+    if pa.types.is_nested(getattr(cells.type, "storage_type", cells.type)):
+        raise ValueError("a cell has several values")
+    if isinstance(cells.type, pa.BaseExtensionType):
+        return pa.array(map(as_text, cells.to_pylist()), pa.large_string())
+    if pa.types.is_temporal(cells.type) or pa.types.is_boolean(cells.type):
+        coded = cells.combine_chunks().dictionary_encode()
+        return pa.array(map(as_text, coded.dictionary.to_pylist()), pa.large_string()).take(coded.indices)
+    return cells.cast(pa.large_string())
+
+
+def as_text(value: object) -> str | None:
+    """A value as a CSV file would hold it."""
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return None if value is None else str(value)
+
+
+def as_words(strings: Any) -> Words:
+    distinct, codes = distinct_cells(strings)
+    return Words(tuple(distinct.to_pylist()), codes)
+
+
+def tidied(words: Words, known: Iterable[object] = (), missing: Collection[str] = MISSING) -> Words:
+    """Without padding, in one Unicode form, and with None for the ``missing``. A ``known`` word stays as it is."""
+    texts = [word for word in known if isinstance(word, str)]
+    spelled = {word.strip(): word for word in texts} | {word: word for word in texts}
+
+    def tidy(cell: str | None) -> str | None:
+        if cell is None:
+            return None
+        if (word := cell if cell in spelled else cell.strip()) in spelled:
+            return spelled[word]
+        return None if word.lower() in missing else unicodedata.normalize("NFC", word)
+
+    return words.respelled(tidy)
 
 
 def first_gap(lines: Sequence[str], rows: Sequence[int]) -> int | None:

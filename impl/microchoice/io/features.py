@@ -1,0 +1,186 @@
+"""Deciding whether each feature column holds numbers or text, and converting it.
+
+Training decides, and records its decisions as a ``Reading``. A new cell's value then depends on that cell,
+the ``Reading`` and the flags alone: its neighbours can only get it refused.
+"""
+
+import math
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import scipy.sparse
+
+from microchoice import progress
+from microchoice.data.matrix import Floats, Indices, Matrix, is_sparse
+from microchoice.data.table import Reading, Table, Words
+from microchoice.errors import InputError
+from microchoice.io.numerals import (
+    MARKS,
+    MISSING,
+    TRUTHS,
+    Mark,
+    Numerals,
+    is_missing,
+    marks_shown,
+    number,
+    plain_numbers,
+)
+from microchoice.io.selection import Selection
+from microchoice.io.sheet import Hints, Sheet, tidied
+
+_MOST_CELLS_MADE_DENSE = 2**22
+
+
+def read_features(
+    sheet: Sheet, selection: Selection, hints: Hints, as_text: dict[int, bool], *, counted: bool
+) -> Table:
+    """``as_text`` settles the type of some columns. ``counted`` says that these are the training rows, whether
+    for the first time or for ``verify``. The sheet loses the features' cells, whose memory is wanted.
+    """
+    reader = _ColumnReader(sheet, hints, counted)
+    words, numeric = {}, np.ones(len(selection.features), dtype=bool)
+    converted: list[int] = []
+    # Column by column, so that the space kept for those that prove to be text is never touched.
+    most = sum(not as_text.get(place, place in sheet.declared_text) for place in sheet.cells)
+    values = np.empty((sheet.block.shape[0], most), order="F")
+    texts = [place for place, is_text in as_text.items() if is_text]
+    to_read = np.flatnonzero(np.isin(selection.features, [*sheet.cells, *texts])).tolist()
+    for done, i in enumerate(to_read, start=1):
+        progress.report("Reading columns", done, len(to_read))
+        place, name = int(selection.features[i]), selection.names[i]
+        column = reader.read(place, name, as_text.get(place))
+        if isinstance(column, Words):
+            words[name], numeric[i] = column, False
+        else:
+            values[:, len(converted)] = column
+            converted.append(place)
+    reading = reader.reading()
+    sheet.cells.update(dict.fromkeys(converted))
+    pa.default_memory_pool().release_unused()
+    numbers = _side_by_side(sheet, selection.features[numeric], converted, values[:, : len(converted)])
+    return Table(selection.names, numbers, words, sheet.named, selection.origin, reading)
+
+
+def _side_by_side(sheet: Sheet, places: Indices, converted: list[int], values: Matrix) -> Matrix:
+    """The numeric columns in one matrix. Neighbours in the block come as a view, so a memory map stays one."""
+    block = sheet.block
+    if is_sparse(block) and block.shape[0] * block.shape[1] <= _MOST_CELLS_MADE_DENSE:
+        block = block.toarray()
+    in_block = np.ones(len(sheet.names), dtype=bool)
+    in_block[list(sheet.cells)] = False
+    column = np.cumsum(in_block) - 1
+    column[converted] = in_block.sum() + np.arange(len(converted))
+    if converted and is_sparse(block):
+        block = scipy.sparse.hstack([block, values], format="csr")
+    elif converted:
+        block = np.ascontiguousarray(np.hstack([block, values]) if in_block.any() else values)
+    order = column[places]
+    if len(order) and (np.diff(order) == 1).all():
+        return block[:, order[0] : order[-1] + 1]
+    return block[:, order].sorted_indices() if is_sparse(block) else block.take(order, axis=1)
+
+
+class _ColumnReader:
+    """Converts columns, keeps what it decides, and adds to the sheet's notes what it had to interpret."""
+
+    def __init__(self, sheet: Sheet, hints: Hints, counted: bool) -> None:
+        self._sheet, self._flag, self._counted = sheet, hints.mark, counted
+        self._stored = hints.expected.as_read if hints.expected else Reading()
+        self._levels = hints.expected.levels if hints.expected else {}
+        self._marks: dict[str, Mark] = {}
+        self._declared: list[str] = []
+
+    def reading(self) -> Reading:
+        marks = Counter([self._flag] if self._flag else self._marks.values() or self._file_marks)
+        decimal = max(sorted(marks), key=marks.__getitem__) if self._marks or len(marks) == 1 else None
+        return Reading(
+            encoding=self._sheet.encoding,
+            decimal=decimal,
+            other_decimal=tuple(name for name, mark in self._marks.items() if mark != decimal),
+            missing=MISSING,
+            declared=tuple(self._declared),
+            index_base=self._sheet.index_base,
+        )
+
+    def read(self, place: int, name: str, is_text: bool | None) -> Floats | Words:
+        """If ``is_text`` is None, the file's declaration decides, or else what most of the cells are."""
+        sheet = self._sheet
+        if is_text is not False and place in sheet.declared_text:
+            self._declared.append(name)
+            was_tidied = self._stored.missing and name not in self._stored.declared
+            if not was_tidied:
+                return sheet.words(place)
+        elif not is_text and (numbers := self._numbers(place, name, may_be_text=is_text is None)) is not None:
+            return numbers
+        return tidied(sheet.words(place), self._levels.get(name, ()))
+
+    def _numbers(self, place: int, name: str, *, may_be_text: bool) -> Floats | None:
+        strings = self._sheet.strings(place)
+        if (self._flag or self._stored_mark(name)) != "," and (plain := plain_numbers(strings)):
+            values, mark = plain
+        else:
+            column = Numerals(strings)
+            present = {cell.lower() for cell in column.odd.values() if not is_missing(cell)}
+            if len(column.odd) == len(column.cells) and present and present <= TRUTHS.keys():
+                truths = [TRUTHS.get(cell.lower(), math.nan) for cell in column.odd.values()]
+                return np.array(truths, dtype=np.float64).take(column.codes)
+            if may_be_text and column.are_mostly_words():
+                return None
+            mark = self._flag or self._decimal_mark(place, name, column)
+            if (wrong := ~column.fits[mark or "."]).any():
+                row, cell = column.first(wrong)
+                advice = f", or pass --text {name!r} if the column holds categories" if may_be_text else ""
+                raise InputError(
+                    f"column {self._sheet.names[place]!r} holds numbers, but {self._sheet.where(row)} has "
+                    f"{cell[:60]!r}; correct it, or leave it empty if it is missing{advice}"
+                )
+            values = column.values[mark or "."].take(column.codes)
+            if mark == ",":
+                self._sheet.note("Numbers have decimal commas.")
+            if any(cell.endswith((")", "-")) for cell in column.odd.values()):
+                self._sheet.note("Numbers in brackets, or with a minus after them, are negative.")
+        if mark:
+            self._marks[name] = mark
+        return values
+
+    def _stored_mark(self, name: str) -> Mark | None:
+        if self._stored.decimal and name in self._stored.other_decimal:
+            return "." if self._stored.decimal == "," else ","
+        return self._stored.decimal
+
+    def _decimal_mark(self, place: int, name: str, column: Numerals) -> Mark | None:
+        """The mark to read a column with, or None if its values do not depend on one."""
+        rows = {mark: column.rows(column.showing(mark)) for mark in MARKS}
+        own = max(rows, key=rows.__getitem__) if any(rows.values()) else None  # The rarer mark is a slip.
+        points, commas = map(column.doubtful, MARKS)
+        if not (doubtful := points | commas).any():
+            return own
+        shown = own or (next(iter(self._file_marks)) if len(self._file_marks) == 1 else None)
+        if stored := self._stored_mark(name):
+            if shown in (None, stored):
+                return stored
+            cause = f"training had the decimal mark {stored!r}, but this file shows {shown!r}"
+        elif self._counted:
+            if shown or not commas.any():
+                return shown or "."
+            doubtful, cause = commas, "nothing in the file shows which"
+        else:  # Whether a mark groups thousands must not hang on the other rows, so here it never does.
+            shown = shown or ("." if self._sheet.separator == "," else None)
+            if (grouped := points if shown == "," else commas).any():
+                doubtful = grouped
+            elif shown:
+                return shown
+            cause = "the certificate does not say which"
+        row, cell = column.first(doubtful)
+        raise InputError(
+            f"{cell!r} on {self._sheet.where(row)}, in column {self._sheet.names[place]!r}, could be "
+            f"{number(cell, '.'):g} or {number(cell, ','):g}, and {cause}; give the decimal mark with --decimal"
+        )
+
+    @cached_property
+    def _file_marks(self) -> set[Mark]:
+        sheet = self._sheet
+        places = sheet.cells.keys() - sheet.declared_text - sheet.unreadable.keys()
+        return {mark for place in places for mark in marks_shown(sheet.strings(place))}
