@@ -204,6 +204,11 @@ def test_an_unnamed_first_column_of_measurements_is_kept():
     assert rows_of(train(",y,label\n1.5,2.5,a\n3.5,4.5,b\n")) == TWO
 
 
+@pytest.mark.parametrize(("feature", "other"), [("0,5", "2"), ("0.5", "2,5"), ("1", "2,5")])
+def test_labels_take_the_decimal_mark_that_they_show_or_else_that_of_the_features(feature, other):
+    assert train(f"x;label\n{feature};1.500\n7;{other}\n").labels[0] == 1500
+
+
 def test_long_labels_keep_their_digits():
     assert train(f"x,label\n1,{2**53 + 1}\n2,{2**53}\n").labels.tolist() == [2**53 + 1, 2**53]
 

@@ -182,21 +182,23 @@ def read_labels_and_predictions(
 
 
 def _read_values(columns: Sequence[_Column], mark: Mark | None, certified: Sequence[Label]) -> Mark | None:
-    """Numbers and truth values mean their value. Returns the decimal mark, if there is a cell such as 1.500."""
+    """Give numbers and truth values their value. If there is a cell such as 1.500, return the decimal mark:
+    the one that these columns show, or else the given one.
+    """
     known = set(certified)
     written = [(column, cell) for column in columns if column.is_text for cell in column.meaning]
     doubtful = [(column, cell) for column, cell in written if _is_doubtful(cell) and cell not in known]
-    if doubtful and not mark:
+    if doubtful:
         fitting = ([each for each in MARKS if number(cell, each) is not None] for _, cell in written)
         shown = {marks[0] for marks in fitting if len(marks) == 1}
         commas = [(column, cell) for column, cell in doubtful if "," in cell]
-        if len(shown) > 1 or (commas and not shown):
+        if not mark and (len(shown) > 1 or (commas and not shown)):
             column, cell = (commas or doubtful)[0]
             raise InputError(
                 f"{column.where(cell)}, could be {number(cell, '.'):g} or {number(cell, ','):g}, and nothing "
                 "shows which; give the decimal mark with --decimal"
             )
-        mark = shown.pop() if shown else "."
+        mark = shown.pop() if len(shown) == 1 else mark or "."
     for column in columns:
         column.meaning = {
             cell: _value(cell, mark if mark and column.is_text else ".") for cell in column.meaning
