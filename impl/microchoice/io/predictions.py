@@ -1,22 +1,26 @@
-"""From a file's name to its labels and some model's predictions. Its other columns are not read."""
+"""From a file's name to its labels and some model's predictions. Its other columns may hold anything."""
 
+import contextlib
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from microchoice.data.groups import Groups
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Matrix
 from microchoice.data.table import Columns, Ids, Origin, PredictedFile, Reading
-from microchoice.errors import listing
+from microchoice.errors import InputError, listing
 from microchoice.io.labels import left_out_ids, read_groups, read_labels_and_predictions
-from microchoice.io.numerals import MISSING, Mark
+from microchoice.io.numerals import MISSING, Mark, distinct_cells
 from microchoice.io.read import opened
 from microchoice.io.selection import Roles, for_predictions, stored_roles
 from microchoice.io.sheet import Hints, Sheet
 from microchoice.render.text import count_of
+
+_MOST_OTHER_COLUMNS = 50
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Predicted:
     columns: Columns
     ids: dict[str, Ids]
     notes: tuple[str, ...]
-    other_cells: Matrix | None = None
+    other_cells: Matrix | None
 
     @property
     def table(self) -> PredictedFile:
@@ -100,6 +104,16 @@ def _read(
     sheet.note(f"Predictions are in column {name!r}, and labels in {sheet.names[label]!r}.")
     if others:
         sheet.note(f"Columns left out: {listing((sheet.names[i] for i in others), most=20)}.")
-    return Predicted(
-        source, labels, predicted, groups, columns, left_out_ids(sheet, others), tuple(sheet.notes)
-    )
+    ids, cells = left_out_ids(sheet, others), _as_numbers(sheet, others[:_MOST_OTHER_COLUMNS])
+    return Predicted(source, labels, predicted, groups, columns, ids, tuple(sheet.notes), cells)
+
+
+def _as_numbers(sheet: Sheet, places: Sequence[int]) -> Matrix | None:
+    """Those of these columns that can be read, with one number for each different cell."""
+    columns = []
+    for place in places:
+        with contextlib.suppress(InputError):
+            columns.append(
+                distinct_cells(sheet.strings(place))[1] if place in sheet.cells else sheet.numbers(place)
+            )
+    return np.column_stack(columns) if columns else None

@@ -85,14 +85,17 @@ class Sheet:
             return alike[0]
         raise InputError(f"there is no column {column!r}; the columns are {listing(self.names, most=20)}")
 
+    def numbers(self, place: int) -> NDArray[Any]:
+        """A column of the block. Integers stay integers."""
+        block, at = self.block, place - sum(other < place for other in self.cells)
+        return block[:, at] if block.dtype.kind in "iu" and not is_sparse(block) else dense_column(block, at)
+
     def words(self, place: int) -> Words:
         """Any column as text, just as it is written."""
         if place in self.cells:
             cells = self.cells[place]
             return cells if isinstance(cells, Words) else as_words(self.strings(place))
-        block, at = self.block, place - sum(other < place for other in self.cells)
-        is_exact = block.dtype.kind in "iu" and not is_sparse(block)
-        values, codes = np.unique(block[:, at] if is_exact else dense_column(block, at), return_inverse=True)
+        values, codes = np.unique(self.numbers(place), return_inverse=True)
         return Words(tuple(repr(x).removesuffix(".0") if x == x else None for x in values.tolist()), codes)
 
     def strings(self, place: int) -> Any:
