@@ -12,8 +12,8 @@ import microchoice as mc
 from microchoice.certificate.checksum import with_checksum
 from microchoice.core.budget import slice_bounds
 from microchoice.core.guarantees import Count
+from proofs_checks.support.forgery import edited
 from tests.samples import two_clouds
-from tests.test_released import Threshold
 
 X, y = two_clouds(600)
 GROUPS = np.arange(600) // 3
@@ -25,6 +25,25 @@ RUNS = {
 }
 every_run = pytest.mark.parametrize("run", RUNS.values(), ids=RUNS)
 able = pytest.mark.parametrize("run", [RUNS["untouched"], RUNS["binned"]], ids=["untouched", "binned"])
+
+
+class Threshold:
+    initial = 3
+
+    def predict(self, state, X):
+        return (X[:, 0] > state).astype(int)
+
+    def alternatives(self, state):
+        return [state - 1, state + 1]
+
+    def most_alternatives(self, state, X, y, n_test):
+        return 2
+
+    def select(self, state, X, y, rng):
+        return min(self.alternatives(state), key=lambda one: (self.predict(one, X) != y).sum())
+
+    def update(self, state, x, label):
+        return state - 1 if label else state + 1
 
 
 @every_run
@@ -55,6 +74,11 @@ def test_verify_refuses_classes_that_were_not_paid_for_or_are_too_low(run):
     at_twice_delta = run(X, y, per_class=True, delta=0.1, seed=0)
     for field, forged in [
         ("class_bounds", replace(cert, class_bounds=(first, second * 0.999))),
+        ("guarantees[2].bound", edited(cert, class_bounds=(first, second * 0.999))),
+        (
+            "guarantees[1].log_inv_delta",
+            edited(cert, class_log_inv_delta=cert.trace[cert.step].log_inv_delta),
+        ),
         ("class_log_inv_delta", replace(cert, class_log_inv_delta=cert.trace[cert.step].log_inv_delta)),
         ("class_counts", replace(cert, class_counts=cert.class_counts[::-1])),
         ("log_inv_delta", replace(at_twice_delta, delta=0.05)),

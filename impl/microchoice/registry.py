@@ -72,7 +72,7 @@ class Kind:
         return (
             self.methods[0]
             if name is None
-            else methods[require_choice(f"the method of {self.name!r}", name, methods)]
+            else methods[require_choice(f"for {self.name!r}, the method", name, methods)]
         )
 
     @property

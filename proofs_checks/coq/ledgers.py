@@ -35,22 +35,22 @@ class Call:
     arguments: tuple[str, ...]
 
 
-def ledger_of(certificate, cut_counts=None):
+def ledger_of(certificate):
     """A call for the error rate, and one for the other guarantees.
 
-    An older tree does not store its `CutCounts`. Unless they are given, they are then the `least_cut_counts`.
+    An older tree does not store its `CutCounts`. They are then taken to be the `least_cut_counts`.
     """
     c = certificate
     _require_handled(c)
-    overall = _overall(c, cut_counts)
+    overall = _overall(c)
     return (overall, Call("classes", _slices(c))) if c.guarantees[1:] else (overall,)
 
 
-def _overall(c, cut_counts):
+def _overall(c):
     if c.method in _FIXED:
         return Call("fixed", _fixed(c))
     if c.method == "binned":
-        return Call(c.method, _tree(c, cut_counts or c.cut_counts or least_cut_counts(c)))
+        return Call(c.method, _tree(c, c.cut_counts or least_cut_counts(c)))
     if c.step_weights is not None:
         raise Declined("it has step weights of its own")
     if c.step >= MOST_LINES:

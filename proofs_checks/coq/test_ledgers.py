@@ -7,14 +7,11 @@ import numpy as np
 import pytest
 
 import microchoice as mc
-from microchoice.core.draws import Draws
-from microchoice.core.rows import draw_pilot
-from microchoice.data.dataset import as_dataset
-from microchoice.kinds.tree.bins import pilot_cuts
 from microchoice.kinds.tree.nodes import Leaf
-from proofs_checks.coq.ledgers import CutCounts, Declined, accepted, ledger_of
+from proofs_checks.coq.ledgers import Declined, accepted, ledger_of
 from proofs_checks.support.data_sets import clouds
 from proofs_checks.support.fixed import of_candidates
+from proofs_checks.support.forgery import edited
 from proofs_checks.support.marks import EXAMPLES, checks
 from proofs_checks.support.user_pubs import user_pub
 
@@ -32,7 +29,7 @@ def with_step(certificate, j, **changes):
     trace = list(certificate.trace)
     trace[j] = replace(trace[j], **changes)
     kept = trace[certificate.step]
-    return replace(certificate, trace=tuple(trace), risk_bound=kept.risk_bound, train_errors=kept.errors)
+    return edited(certificate, trace=tuple(trace), risk_bound=kept.risk_bound, train_errors=kept.errors)
 
 
 def nudged(certificate, j, field, by):
@@ -91,19 +88,20 @@ def test_the_procedure(coq, method):
 @checks("tree_binned", EXAMPLES)
 def test_binned(coq):
     c = mc.certify_tree(X, Y, seed=0)
-    cuts = pilot_cuts(as_dataset(X, Y).features, draw_pilot(len(Y), Draws(c.seed), wanted=True))
-    counts = CutCounts(len(cuts), {column: len(allowed) for column, allowed in cuts.items()})
+    counts = c.cut_counts
     *nodes, leaf = c.tree
     assert nodes
     assert isinstance(leaf, Leaf)
     worse = replace(nudged(c, c.step, "errors", 1), tree=(*nodes, replace(leaf, errors=leaf.errors + 1)))
     ledgers = {
-        "with the pilot": ledger_of(c, counts),
-        "without it": ledger_of(c),
-        **{name: ledger_of(forged, counts) for name, forged in common_forgeries(c).items()},
-        "a lower bound, without the pilot": ledger_of(nudged(c, c.step, "risk_bound", -1e-6)),
-        "one more error": ledger_of(worse, counts),
-        "one more column": ledger_of(c, replace(counts, columns=counts.columns + 1)),
+        "with the pilot": ledger_of(c),
+        "without it": ledger_of(replace(c, cut_counts=None)),
+        **{name: ledger_of(forged) for name, forged in common_forgeries(c).items()},
+        "a lower bound, without the pilot": ledger_of(
+            replace(nudged(c, c.step, "risk_bound", -1e-6), cut_counts=None)
+        ),
+        "one more error": ledger_of(worse),
+        "one more column": ledger_of(replace(c, cut_counts=replace(counts, columns=counts.columns + 1))),
     }
     assert names_accepted(coq, ledgers) == ["with the pilot", "without it"]
 
@@ -134,9 +132,9 @@ def class_forgeries(c, counts="class_counts"):
     moved = replace(first, rows=first.rows - 1), replace(second, rows=second.rows + 1), *others
     lower = c.class_bounds[0], c.class_bounds[1] - 1e-6, *c.class_bounds[2:]
     return {
-        "a lower bound for a class": replace(c, class_bounds=lower),
-        "a lower L for the classes": replace(c, class_log_inv_delta=c.class_log_inv_delta - 1e-9),
-        "a row moved to another class": replace(c, **{counts: moved}),
+        "a lower bound for a class": edited(c, class_bounds=lower),
+        "a lower L for the classes": edited(c, class_log_inv_delta=c.class_log_inv_delta - 1e-9),
+        "a row moved to another class": edited(c, **{counts: moved}),
     }
 
 
@@ -153,7 +151,7 @@ def test_the_classes(coq):
         **class_forgeries(c),
         "binned, a lower bound": class_forgeries(tree)["a lower bound for a class"],
         "a lower overall bound": nudged(c, c.step, "risk_bound", -1e-6),
-        "a bound for a class with no row": replace(c, class_bounds=(*c.class_bounds[:-1], 1 - 1e-6)),
+        "a bound for a class with no row": edited(c, class_bounds=(*c.class_bounds[:-1], 1 - 1e-6)),
         "δ is not halved": replace(predictions(delta=0.1, per_class=True), delta=0.05),
     }
     assert names_accepted(coq, {name: ledger_of(c) for name, c in (real | forged).items()}) == list(real)
@@ -200,7 +198,7 @@ def test_any_other_pub_is_held_to_the_exact_tail(coq):
         (lambda: nudged(c := mc.certify_tree(X, Y, seed=0), c.step, "errors", -1), "not those of its leaves"),
         (lambda: nudged(c := mc.certify_tree(X, Y, seed=0), c.step, "splits", -1), "not those of its tree"),
         (lambda: replace(predictions(), candidates=("a", "b")), "a line for each candidate"),
-        (lambda: replace(run("paper"), class_bounds=(0.5, 0.5)), "no theorem gives for the method 'paper'"),
+        (lambda: replace(predictions(per_class=True), n_test=9), "no theorem gives for the method"),
         (lambda: replace(predictions(per_class=True), class_bounds=(0.5,)), "a bound for each class"),
         (lambda: replace(run("untouched"), class_bounds=(0.5, 0.5)), "a bound for each class"),
         (lambda: nudged(predictions(per_class=True), 0, "errors", 1), "do not add up"),
@@ -224,9 +222,9 @@ def test_the_certificate_given(coq, pytestconfig, capsys):
     if accepted(coq, [ledger]) != [True]:
         pytest.fail(f"The checker refuses {path}: a bound does not follow from its counts.", pytrace=False)
     verdict = f"The checker accepts {path}: the bound {certificate.risk_bound} follows from its counts."
-    if certificate.class_bounds is not None:
-        verdict += " So does the bound of each class."
-    if certificate.method == "binned":
+    if certificate.guarantees[1:]:
+        verdict += " So does each of its other guarantees."
+    if certificate.method == "binned" and certificate.cut_counts is None:
         verdict += " The pilot's cuts are not stored, so only those that the tree uses were charged for."
     with capsys.disabled():
         print(f"\n{verdict} `microchoice verify` checks the counts against the data.")

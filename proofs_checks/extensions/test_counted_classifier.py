@@ -90,6 +90,7 @@ def test_the_filling_comes_from_the_pilot_alone(method, container):
 
 @checks("counted_classifier", EXAMPLES)
 @every_method
+@pytest.mark.filterwarnings("ignore::microchoice.DataWarning")
 @pytest.mark.parametrize("levels", [["a", "b", "c"], ["a", "b", None]], ids=["no gaps", "gaps"])
 def test_an_unseen_level_is_none_of_the_seen_ones(method, levels):
     """Each level in turn is the one positive, so no level can stand in for an unseen one every time."""

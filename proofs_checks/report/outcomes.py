@@ -28,7 +28,11 @@ class Check:
         """The grades that count. A proof of something other than the claim's own statement does not."""
         if self.outcome != "passed":
             return frozenset()
-        return self.grades if "statement" in self.read else self.grades - {Evidence.PROVED}
+        return (
+            self.grades
+            if "statement" in self.read
+            else self.grades - {Evidence.PROVED, Evidence.PROVED_OF_THE_CODE}
+        )
 
 
 @dataclass

@@ -5,8 +5,8 @@ import pytest
 from microchoice_theory import claims
 from microchoice_theory.claim import Evidence
 
-PROVED_IN_COQ, PROVED, STEP_PROVED, ENUMERATED, CROSS_CHECKED, PROPERTY_TESTED, *_WEAKER = Evidence
-EXAMPLES, SIMULATED, SAME_IN_COQ, _, PREMISE = _WEAKER
+PROVED_IN_COQ, PROVED, PROVED_OF_THE_CODE, STEP_PROVED, ENUMERATED, CROSS_CHECKED, *_WEAKER = Evidence
+PROPERTY_TESTED, EXAMPLES, SIMULATED, SAME_IN_COQ, _, PREMISE = _WEAKER
 
 
 def checks(name, evidence):

@@ -26,7 +26,7 @@ def entries(result):
 def test_the_table_shows_each_bound_rounded_up(compare):
     result, listed = compare("--seed", 1), entries(compare("--seed", 1, "--json"))
     assert result.status == 0
-    assert list(listed) == ["paper", "exact", "untouched", *RIVALS]
+    assert list(listed) == ["paper", "exact", "untouched", *RIVALS, "ordinary"]
     for entry in listed.values():
         mark, shown = re.search(rf"^  {re.escape(entry['title'])}( \*)? +(\S+)", result.out, re.M).groups()
         assert bool(mark) == (entry["name"] in ("exact", "untouched"))
@@ -69,7 +69,7 @@ def test_an_option_goes_only_to_the_methods_that_can_take_it(compare, flags, cha
 
 
 def test_a_method_leaves_out_our_others(compare):
-    assert list(entries(compare("--method", "exact", "--json"))) == ["exact", *RIVALS]
+    assert list(entries(compare("--method", "exact", "--json"))) == ["exact", *RIVALS, "ordinary"]
 
 
 @pytest.mark.parametrize(

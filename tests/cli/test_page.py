@@ -20,6 +20,7 @@ import microchoice as mc
 from microchoice.certificate import picture
 from microchoice.certificate.checksum import with_checksum
 from microchoice.kinds.tree.nodes import Leaf, Split
+from proofs_checks.support.forgery import edited
 from tests.samples import STORED, csv_text, two_clouds
 
 X, y = two_clouds()
@@ -87,7 +88,7 @@ def test_every_stored_certificate_has_a_page(file, page, no_trace, tmp_path):
     assert cert.fingerprint in words(part(root, "data"))
     assert f"here it is {cert.pub}." in words(part(root, "method"))
     assert ("That one is built in" in words(root)) == cert.pub_built_in
-    assert ("does not record the errors" in words(part(root, "classes"))) == (cert.format_version < 3)
+    assert ("does not record the errors" in words(part(root, "classes"))) == (cert.class_counts is None)
     assert "The page itself verified nothing" in words(root)
     assert tmp_path.name not in words(root)
 
@@ -123,9 +124,7 @@ def test_every_bound_is_rounded_up_wherever_it_stands(page):
         mc.CertifiedClassifier([DummyClassifier()] * 2, per_class=True, random_state=0).fit(X, y).certificate_
     )
     trace = tuple(replace(step, risk_bound=0.77701) for step in cert.trace)
-    text = words(
-        page(with_checksum(replace(cert, risk_bound=0.77701, class_bounds=(0.77701,) * 2, trace=trace)))
-    )
+    text = words(page(edited(cert, risk_bound=0.77701, class_bounds=(0.77701,) * 2, trace=trace)))
     assert (text.count("77.8%"), text.count("77.7%")) == (11, 0)
 
 

@@ -90,9 +90,9 @@ def test_predictions_certified_in_python_verify_from_a_file(cli):
     flags = ["--predictions", "said", "--group", "patient_id", "--label", "y"]
     assert "name it with --predictions" in cli("verify", "c.json", "scored.csv").err
     assert "name it with --group" in cli("verify", "c.json", "scored.csv", *flags[:2]).err
-    assert cli("verify", "c.json", "scored.csv", *flags[:4]).status == 0
+    assert "--label" in cli("verify", "c.json", "scored.csv", *flags[:4]).err
     assert cli("verify", "c.json", "more.csv", *flags).status == 0
-    assert cli("verify", "c.json", "scored.csv", *flags[:3], "note").status == 1
+    assert cli("verify", "c.json", "scored.csv", *flags[:3], "note", *flags[4:]).status == 1
 
 
 @pytest.mark.parametrize(
@@ -215,11 +215,10 @@ def test_a_low_confidence_is_pointed_out_even_if_it_is_meant(delta, flagged):
     assert ("For 95% confidence, delta is 0.05" in summary) == flagged
 
 
-def test_a_certificate_from_python_that_meets_the_wrong_labels_points_to_the_flag(cli, tmp_path):
+def test_a_certificate_from_python_needs_its_labels_named(cli, tmp_path):
     y, said, file, stored = [0, 1] * 50, [0, 1] * 49 + [1, 0], tmp_path / "rows.csv", tmp_path / "cert.json"
     file.write_text("y,said,score\n" + "".join(f"{y[row]},{said[row]},{row / 101}\n" for row in range(100)))
     stored.write_text(mc.certify_predictions(y, said).to_json())
     result = cli("verify", stored, file, "--predictions", "said")
-    assert (result.status, "pass --label" in result.out) == (1, True)
-    assert max(map(len, result.out.splitlines())) < 400
+    assert (result.status, "--label" in result.err) == (2, True)
     assert cli("verify", stored, file, "--predictions", "said", "--label", "y").status == 0

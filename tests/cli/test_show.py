@@ -61,7 +61,7 @@ def test_show_prints_the_summary_or_the_fields(file, cli):
     assert result.status == 0
     assert (result.out + result.err).split() == cert.summary().split()
     assert f"{cert.train_errors} of {cert.n} rows" in result.out
-    assert json.loads(cli("show", file, "--json").out) == json.loads(file.read_bytes())
+    assert json.loads(cli("show", file, "--json").out) == json.loads(cert.to_json())
 
 
 @every_file

@@ -85,9 +85,9 @@ CHANGES = [
     ),
     Change(
         "restarts unpaid",
-        "kinds/perceptron/training.py",
-        "overall_delta(self.delta, per_class) / self.restarts",
-        "overall_delta(self.delta, per_class)",
+        "core/methods.py",
+        "budget.overall / restarts",
+        "budget.overall",
         "test_restarts",
     ),
     Change(
@@ -129,14 +129,14 @@ CHANGES = [
     Change("a dictionary's nulls lost", "data/cells.py", "fill_null(-1)", "fill_null(0)", "fixed_function"),
     Change(
         "verify accepts any bound at a closed step",
-        "verification/perceptron.py",
+        "kinds/perceptron/recount.py",
         "require_equal(at, step, PrecedenceStep(errors, None, 1.0, None, None))",
         "pass",
         "verified_bounds",
     ),
     Change(
         "verify accepts any bound where no row is untouched",
-        "verification/witnesses.py",
+        "verification/bound_checks.py",
         "(level is not None and self._admits(",
         "(level is None or self._admits(",
         "verified_bounds",
@@ -218,14 +218,14 @@ CHANGES += [
     Change("an inverted tail's count one short", "pubs/tail.py", "K = -1 +", "K = -2 +", AT_USE),
     Change(
         "verify trusts an outside PUB",
-        "verification/witnesses.py",
+        "verification/bound_checks.py",
         '[PUB_DEFINITIONS[name if built_in else "hypergeometric" if ghost else "binomial"]]',
         "[PUB_DEFINITIONS[name]] if built_in else []",
         AT_USE,
     ),
 ]
 
-CANDIDATES, CLASSES = "kinds/candidates/candidates.py", "core/classes.py"
+CANDIDATES, CLASSES = "kinds/candidates/training.py", "core/budget.py"
 FIT = "        run.fit(candidate, fitting, labels, groups, absent)\n"
 CHANGES += [
     Change("the choice unpaid", "core/fixed.py", "Fraction(1, len(errors))", "Fraction(1)", "luckiest"),
@@ -245,18 +245,24 @@ CHANGES += [
         "labels_by_heart",
     ),
     Change("the classes unpaid", CLASSES, "Fraction(1, len(counts))", "Fraction(1)", "many_classes"),
-    Change("δ not halved for the classes", CLASSES, "Fraction(delta) / 2", "Fraction(delta)", "test_classes"),
+    Change(
+        "δ not halved for the classes",
+        CLASSES,
+        "Fraction(self.delta) / (1 + len(self.rates))",
+        "Fraction(self.delta)",
+        "test_classes",
+    ),
     Change(
         "groups split by row",
         CANDIDATES,
-        "split(len(codes), groups, fit_fraction",
-        "split(len(codes), None, fit_fraction",
+        "groups.codes if groups else None",
+        "None",
         "patient_by_heart",
     ),
     Change(
         "every row of a group counted",
-        "data/groups.py",
-        "order[np.unique(self.codes[order], return_index=True)[1]]",
+        "core/rows.py",
+        "order[np.unique(groups[order], return_index=True)[1]]",
         "order",
         "all_wrong_for_a_patient",
     ),

@@ -13,15 +13,16 @@ MANUAL = (ROOT / "docs/reference/certificate.md").read_text(encoding="utf-8")
 TABLE = MANUAL.split("| Covered by the checksum alone |")[1].split("\n\n")[0]
 LISTED = {name for row in TABLE.splitlines()[1:] for name in re.findall(r"`(\w+)`", row.split("|")[1])}
 ROWS = "a;b;skip;c;y\n" + "".join(
-    f"{i % 7},5;{i % 5};s;{'pqr'[i % 3]};{int(i % 7 > 3)}\n" for i in range(200)
+    f"{i % 7},5;{i * i % 211};s;{'pqr'[i % 3]};{int(i % 7 > 3 or i % 3 == 0)}\n" for i in range(200)
 )
 CHECKSUM_ALONE = None
 
 # Each edit, and what verify says of it once the checksum fits.
 EDITS = [
     ("names", ["b", "a", "c"], "NOT VERIFIED.*fingerprint"),
-    ("levels", {"c": ["q", "p", "r"]}, "NOT VERIFIED.*fingerprint"),
-    ("levels", {"c": ["p", "q", "s"]}, "NOT VERIFIED.*levels"),
+    ("levels", {"c": ["q"]}, "NOT VERIFIED"),
+    ("levels", {"c": ["s"]}, "NOT VERIFIED.*levels"),
+    ("unused_levels", {"c": 1}, "NOT VERIFIED.*levels"),
     ("named", False, "NOT VERIFIED.*columns.named"),
     ("origin.header", ["b", "a", "skip", "c", "y"], "NOT VERIFIED.*stored order of columns"),
     ("origin.header", ["a", "b", "new", "skip", "c", "y"], "NOT VERIFIED.*origin.header"),
@@ -46,6 +47,7 @@ EDITS = [
     ("reading.declared", ["a"], "malformed.*reading.declared"),
     ("reading.index_base", 1, CHECKSUM_ALONE),
     ("reading.index_base", 2, "malformed.*reading.index_base"),
+    ("reading.as_shown", False, CHECKSUM_ALONE),
     ("reading.uncoded", {"c": "p"}, "NOT VERIFIED"),
     ("reading.uncoded", {"a": "p"}, "malformed"),
 ]

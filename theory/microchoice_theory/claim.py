@@ -8,10 +8,12 @@ import sympy
 
 
 class Evidence(Enum):
-    """From strongest to weakest. Only the first two are proofs for all cases."""
+    """From strongest to weakest. Only the first three are proofs for all cases."""
 
     PROVED_IN_COQ = "proved in Coq"
     PROVED = "proved symbolically"
+    PROVED_OF_THE_CODE = "proved of the code"
+    """For all inputs, the core computes the claim's terms, or rounds them to the safe side."""
     STEP_PROVED = "steps proved"
     ENUMERATED = "enumerated exactly"
     CROSS_CHECKED = "cross-checked at high precision"

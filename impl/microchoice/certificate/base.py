@@ -148,6 +148,8 @@ class Certificate:
         """What would keep a stored certificate from predicting, if anything."""
         if not self.classes or len({isinstance(label, str) for label in self.classes}) > 1:
             return "classes must be all numbers or all text"
+        if self.migrated_from is None and (self.assumed is None or self.class_counts is None):
+            return "assumed and class_counts may be null only if it was migrated"
         if self.positive is not None and self.positive not in self.classes:
             return "positive is not among the classes"
         if any(

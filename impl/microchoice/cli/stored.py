@@ -119,10 +119,6 @@ def verify(
     with working():
         result = check(stored, loaded.table, loaded.labels, pub=pub, groups=loaded.groups)
     verdict = _verdict(stored, result.mismatch, result.cannot_know, result.doubts, ran_pub=pub is not None)
-    if not result and label is None and stored.columns.origin is None:
-        verdict.append(
-            "It does not say which column holds the labels. If the wrong one was read, pass --label."
-        )
     output.show([*what_was_read(loaded), "", *verdict])
     warn(*(f"warning: {warning}" for warning in result.warnings if warning not in result.doubts))
     raise typer.Exit(0 if result else 1)

@@ -68,7 +68,7 @@ def slice_bounds(
     already, so each of the C slices gets 1/C of its δ.
     """
     if overall is None:
-        return None, (1.0,) * len(counts)
+        return None, tuple(1.0 for _ in counts)
     L = Ledger.at(overall).log_inv_delta(Fraction(1, len(counts)))
     return L, tuple(direct_sampling(pub, c.rows).risk_bound(c.errors, L) if c.rows else 1.0 for c in counts)
 

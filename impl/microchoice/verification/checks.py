@@ -99,7 +99,7 @@ def _evidence(kind: Kind, X: Any, y: Any, predicted: Any, groups: Any, model: An
     if kind.takes != "estimators":
         if model is not None:
             raise InputError(
-                f"model= is for a certificate of CertifiedClassifier, not for one of {kind.name!r}"
+                f"model= is for a certificate of CertifiedClassifier, not of the kind {kind.name!r}"
             )
     elif model is None:
         raise InputError(

@@ -298,7 +298,7 @@ class TestVerify:
             ({"train_errors": 0}, "train_errors"),
             ({"risk_bound": 0.01}, "risk_bound"),
             ({"delta": 0.025}, "trace[0].log_inv_delta"),
-            ({"class_bounds": (0.01, 0.01)}, "class_bounds[0]"),
+            ({"class_bounds": (0.01, 0.01)}, "class_bounds"),
         ],
     )
     def test_an_edit_fails_even_with_a_new_checksum(self, model, edit, field):
@@ -326,7 +326,7 @@ class TestVerify:
         ]:
             with pytest.raises(mc.InputError, match=message):
                 mc.verify(model.certificate_, X, y, model=given)
-        with pytest.raises(mc.InputError, match="not of method 'predictions'"):
+        with pytest.raises(mc.InputError, match="not of the kind 'predictions'"):
             mc.verify(mc.certify_predictions(y, y), y, y, model=model)
 
     def test_the_command_says_to_use_python(self, model, cli, tmp_path):

@@ -66,6 +66,23 @@ ENTRIES: tuple[Entry, ...] = (
         code=("microchoice.core.draws:Draws",),
     ),
     Remark(
+        id="who_sees_what",
+        kind="extension",
+        title="The seed and the groups alone decide which rows are counted",
+        place="docs/proofs/proof.md, Part 4",
+        text="The pilot, the split, the row of each group and the random words see no cell and no label. A candidate "
+        "is fitted on just the fitting rows, and no group is on both sides.",
+        code=("microchoice.core.rows:split", "microchoice.core.rows:one_of_each_group"),
+    ),
+    Remark(
+        id="stored_counts",
+        kind="extension",
+        title="Every count, share and bound that is stored is that of the data",
+        place="docs/reference/certificate.md",
+        text="For every kind, method and option, a separate program finds them again from the rows and the seed.",
+        code=("microchoice.request:Request.issue", "microchoice.core.budget:Budget"),
+    ),
+    Remark(
         id="verified_bounds",
         kind="extension",
         title="verify accepts no bound that the theory does not give",

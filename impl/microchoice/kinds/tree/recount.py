@@ -68,7 +68,7 @@ class TreeRecount(Recount[TreeCertificate]):
             truth = continuous_level(
                 node_rows=reached, columns=width, classes=classes, n_test=c.n_test, delta=self.delta
             )
-        if c.cut_counts is not None:
+        if c.cut_counts is not None or c.migrated_from is None:
             require_equal("cut_counts", c.cut_counts, offered)
         level = require_level(f"{at}.log_inv_delta", line.log_inv_delta, truth)
         self.bounds.require_risk("risk_bound", c.risk_bound, errors=c.train_errors, n=c.n, level=level)
