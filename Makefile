@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 READY := $(VENV)/.dev-installed
 
-.PHONY: demo test test-long proofs coqchk lint docs unsound mutate
+.PHONY: demo test test-long proofs coqchk lint docs coverage unsound mutate
 
 demo: $(INSTALLED)
 	$(BIN)/microchoice certify
@@ -29,6 +29,12 @@ lint: $(READY)
 
 docs: $(READY)
 	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning docs build/docs
+
+# A part of proofs_checks is enough, and is quicker to trace than all of it.
+coverage: $(READY)
+	$(BIN)/coverage run -m pytest -q proofs_checks/whole_path proofs_checks/paper/test_s6_4_edges.py \
+		proofs_checks/extensions/test_accounting.py proofs_checks/extensions/test_verified_bounds.py
+	$(BIN)/coverage report
 
 unsound: $(READY)
 	$(BIN)/python -m tests.mutation.unsound

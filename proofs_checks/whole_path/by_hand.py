@@ -29,6 +29,15 @@ def uniforms(seed, restart):
     return (Fraction(int(words.random_raw()), 2**64) for _ in itertools.count())
 
 
+def exact_rank(*, errors, alternatives, uniform):
+    """The least r at which the chance that the first r alternatives all miss is at most the uniform."""
+    rank, tail = 0, Fraction(1)
+    while not rank or tail > uniform:
+        tail *= 1 - Fraction(errors, alternatives - rank)
+        rank += 1
+    return rank
+
+
 def one_row_of_each(groups, seed):
     """The row with the least random word in each group, in the order in which the groups first appear."""
     words, best = stream(seed, GROUPS).random_raw(len(groups)).tolist(), {}

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from scipy.stats import binom, hypergeom
 
-from microchoice_theory.extensions.exact import exact_quantile
 from microchoice_theory.extensions.trees import binned_level, continuous_level
 from microchoice_theory.paper.s6_precedence import geometric_quantile
 from microchoice_theory.pub_definitions import PUB_DEFINITIONS
@@ -76,9 +75,12 @@ class Again:
         """``wrong`` is for the rows ``counted``, and ``bounded`` says which of those the bounds rest on."""
         c, labels, kept = self.c, self.rows.y[counted], self.c.trace[self.c.step]
         classes = range(self.rows.y.max() + 1)
-        tally = lambda mask: [
-            np.bincount(labels[part], minlength=len(classes)).tolist() for part in (mask, mask & wrong)
-        ]
+
+        def tally(mask):
+            return [
+                np.bincount(labels[part], minlength=len(classes)).tolist() for part in (mask, mask & wrong)
+            ]
+
         assert (c.n, c.train_errors, c.classes) == (len(counted), wrong.sum(), tuple(classes))
         assert [[each.rows for each in c.class_counts], [each.errors for each in c.class_counts]] == tally(
             labels >= 0
@@ -148,7 +150,7 @@ def again_tree(again):
     splits = [node for node in c.tree if hasattr(node, "threshold")]
     assert splits
     prices = {
-        "classes": y.max() + 1 if c.positive is None else 2,
+        "classes": int(y.max()) + 1 if c.positive is None else 2,
         "columns": X.shape[1],
         "delta": again.delta,
     }
@@ -185,7 +187,8 @@ def again_perceptron(again):
     assert c.restart < c.restarts == restarts
     spent = math.log(restarts * (2 if n_test else 1) / again.delta)
     for j, (step, (_, _, wrong, untouched)) in enumerate(zip(c.trace, iterates, strict=True)):
-        assert step.errors == (m := wrong[places].sum())
+        m = wrong[places].sum()
+        assert step.errors == m
         counts = (m, n) if n_test else (wrong[untouched].sum(), untouched.sum())
         assert n_test or (step.untouched_errors, step.untouched_rows) == counts
         if spent == math.inf:
@@ -198,7 +201,7 @@ def again_perceptron(again):
             assert step.alternatives_bound > m + n_test * step.risk_bound - (
                 2 if c.method == "exact" else 1 + 1e-6
             )
-            quantile = exact_quantile if c.method == "exact" else geometric_quantile
+            quantile = by_hand.exact_rank if c.method == "exact" else geometric_quantile
             assert step.rank == quantile(
                 errors=step.errors, alternatives=step.alternatives_bound, uniform=next(uniforms)
             )
@@ -246,7 +249,8 @@ def test_on_140_000_rows(run):
 def test_with_1000_classes(run):
     needs_two = run.kind.name == "perceptron"
     assert_found_again(
-        with_defaults_for(run, "pub", "groups", *["positive"] * (not needs_two)), rows_of(40_000, 1000)
+        with_defaults_for(run, "pub", "groups", "n_test", *["positive"] * (not needs_two)),
+        rows_of(40_000, 1000),
     )
 
 

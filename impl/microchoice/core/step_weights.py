@@ -30,7 +30,7 @@ def checked_weights(step_weights: StepWeights) -> Iterator[Fraction]:
     if not callable(step_weights):
         raise InputError(f"step_weights must be a function from j to t_j, not {step_weights!r}")
     total = Fraction(0)
-    for j in itertools.count():
+    for j in itertools.count():  # pragma: no branch, since it has no end
         t = exact_weight(f"step weight t_{j}", step_weights(j))
         if t.denominator > _LONGEST_DENOMINATOR:  # Rounded down, so that a certificate can write it out.
             t = Fraction(int(t * _LONGEST_DENOMINATOR), _LONGEST_DENOMINATOR)

@@ -1,4 +1,4 @@
-"""RunSettings that a formula or a tail may use, beside sympy's own. ``enclosure.py`` evaluates them."""
+"""Terms that a formula or a tail may use, beside sympy's own. ``enclosure.py`` evaluates them."""
 
 import sympy
 

@@ -31,11 +31,9 @@ def require_equal(field: str, stored: object, found: object) -> None:
 
 def require_all_equal(field: str, stored: Sequence[object], found: Sequence[object]) -> None:
     require_equal(f"the length of {field}", len(stored), len(found))
-    if tuple(stored) == tuple(found):
-        return
-    for place, (one, other) in enumerate(zip(stored, found, strict=True)):
-        if one != other:
-            require_equal(f"{field}[{place}]", one, other)
+    if tuple(stored) != tuple(found):
+        place = next(place for place, one in enumerate(stored) if one != found[place])
+        require_equal(f"{field}[{place}]", stored[place], found[place])
 
 
 def require_within(field: str, value: int | None, low: int, high: float = math.inf) -> int:
