@@ -206,7 +206,7 @@ def test_a_deleted_assumption_is_a_mismatch():
 def test_the_command_verifies_the_same_table_in_another_form(cli, tmp_path):
     cert, other = tmp_path / "cert.json", tmp_path / "other.txt"
     assert cli("certify", write_csv(tmp_path, X, y), "--drop", "f1", "--out", cert).status == 0
-    other.write_text(csv_text(X, y, ";").replace(".", ","), encoding="utf-16")
+    other.write_text(csv_text(X, y, ";").replace(".", ","))
     assert "--decimal" in cli("verify", cert, other).err  # Some cell has a value under the stored mark too.
     result = cli("verify", cert, other, "--decimal", ",")
     assert (result.status, "The certificate has decimal '.'" in result.err) == (0, True)

@@ -27,7 +27,7 @@ def as_table(X: Any, expected: Columns | None = None) -> Table:
     if is_sparse(X):
         _check_shape(X.shape)
         return _numeric_table(_canonical_sparse(X))
-    if hasattr(X, "columns") and hasattr(X, "iloc"):
+    if hasattr(X, "iloc") and hasattr(X, "columns"):
         return replace(_from_pandas(X, expected), left_out_ids=index_ids(X))
     if (frame := as_frame(X)) is not None:
         _check_shape(frame.shape)
