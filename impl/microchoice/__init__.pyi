@@ -20,9 +20,12 @@ from .kinds.predictions.counting import certify_predictions as certify_predictio
 from .kinds.tree.certificate import TreeCertificate as TreeCertificate
 from .kinds.tree.training import certify_fitted_tree as certify_fitted_tree
 from .kinds.tree.training import certify_tree as certify_tree
+from .pubs.base import AnytimePub as AnytimePub
 from .pubs.base import IidPub as IidPub
+from .pubs.base import LossPub as LossPub
 from .pubs.base import WithoutReplacementPub as WithoutReplacementPub
 from .pubs.formula import pub_from_formula as pub_from_formula
+from .pubs.losses import Losses as Losses
 from .pubs.registry import get_pub as get_pub
 from .pubs.tail import pub_from_tail as pub_from_tail
 from .pubs.terms import bernoulli_kl as bernoulli_kl

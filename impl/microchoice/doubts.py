@@ -12,6 +12,7 @@ from typing import Any
 
 from microchoice.errors import InputError, listing
 
+PUB_HAS_ITS_LEVEL = "pub-has-its-level"
 WORDS = (
     "low-confidence",
     "repeats-are-chance",
@@ -21,6 +22,9 @@ WORDS = (
     "fitted-on-other-rows",
     "steps-learn-nothing",
     "predicts-row-by-row",
+    "old-answers-are-errors",
+    PUB_HAS_ITS_LEVEL,
+    "COLUMN-is-no-count",
     "COLUMN-is-a-feature",
     "COLUMN-is-no-group",
 )

@@ -9,10 +9,10 @@ this order:
     §4 and §5: what a path of choices costs in δ, and the bound that a PUB then gives.
 ``paths``, ``ranks``, ``procedure``
     §6.4, for a learner that steps on its mistakes.
-``untouched``, ``trees``, ``fixed``, ``methods``
+``untouched``, ``trees``, ``fixed``, ``threshold``, ``methods``
     The other methods, and the table of them all.
-``guarantees``, ``budget``
-    The rates that a certificate states, and their counts, shares of δ and bounds.
+``guarantees``, ``counts``, ``budget``
+    The rates and losses that a certificate states, and their counts, shares of δ and bounds.
 
 Two things outside it are trusted too: a learner's fast sweep, which the core is handed as a `Path`, and the
 independent recount of ``verify``.

@@ -1,81 +1,112 @@
-"""The shares of δ, and the count and the bound of every rate that a certificate states.
+"""The shares of δ, and the bound of every rate and every loss that a certificate states.
 
-A method bounds the error rate of the classifier kept, at an L that has paid for choosing it. Any other rate of that
+A method bounds the error rate of the classifier kept, at an L that has paid for choosing it. Any other quantity of that
 classifier is bounded on the same rows, at that L moved by its own share. docs/proofs/fixed-proofs.md has the proofs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from microchoice.core.guarantees import Count, CountedRows, Guarantee, Rate, Slices
+from microchoice.core.counts import ERROR, count, losses_of
+from microchoice.core.guarantees import Count, CountedRows, Guarantee, Loss, Rate
 from microchoice.core.ledger import Ledger
 from microchoice.core.lift import direct_sampling
 from microchoice.core.paths import Step
 from microchoice.numerics.rounding import fraction_up
-from microchoice.pubs.base import Pub
-
-if TYPE_CHECKING:  # Loaded on first use, since --help reads the table of methods.
-    from numpy.typing import NDArray
+from microchoice.pubs.base import LossPub, Pub
+from microchoice.pubs.losses import Losses
+from microchoice.pubs.rate_bound import mean_bound
 
 
 @dataclass(frozen=True)
 class Budget:
-    """δ in equal parts: one for the error rate, and one for each of the other ``rates``."""
+    """δ in equal parts: one for the error rate, and for each of the other ``rates`` as many as it asks.
+
+    ``anytime`` says that the user may add rows and look again. Every PUB must then hold at every n.
+    """
 
     delta: float
-    rates: Sequence[Rate] = ()
+    rates: Sequence[Rate | Loss] = ()
+    loss_pub: LossPub | None = None
+    anytime: bool = False
 
     @property
     def overall(self) -> Fraction:
-        """What a method may spend on the error rate."""
-        return Fraction(self.delta) / (1 + len(self.rates))
+        """One part, which is what a method may spend on the error rate."""
+        return Fraction(self.delta) / (1 + sum(rate.parts for rate in self.rates))
 
     def guarantees(self, kept: Step, rows: CountedRows, pub: Pub) -> tuple[Guarantee, ...]:
         """The bound of the step ``kept``, which a method gave at `overall`, and then those of the other rates."""
-        total = Count(len(rows.wrong), int(rows.wrong.sum()))
+        by_means = rests_on_means(rows, pub)
+        total, L = (rows if by_means else rows.independent).total, kept.log_inv_delta
         if total.errors != (paid := getattr(kept, "untouched_errors", kept.errors)):
             raise RuntimeError(
                 f"the bound is for {paid} errors, but the classifier kept makes {total.errors}"
             )
-        found = [_guarantee("error", None, None, total, self.overall, kept.log_inv_delta, kept.risk_bound)]
+        losses = losses_of(ERROR, rows) if by_means else None
+        found = [guarantee(ERROR, total, pub, self.overall, L, kept.risk_bound, losses)]
         for rate in self.rates:
-            slices = rate.among(rows)
-            counts = count(slices, rate.fault(rows))
-            L, bounds = slice_bounds(counts, pub, kept.log_inv_delta)
-            found += (
-                _guarantee(rate.quantity, rate.by, name, each, self.overall / len(counts), L, bound)
-                for name, each, bound in zip(slices.names, counts, bounds, strict=True)
-            )
+            if isinstance(rate, Loss):
+                found.append(self._of_a_loss(rate, rows, L))
+            else:
+                found += self._of_each_slice(rate, rows.independent, pub, L)
         return tuple(found)
 
+    def _of_each_slice(
+        self, rate: Rate, rows: CountedRows, pub: Pub, overall: float | None
+    ) -> Iterator[Guarantee]:
+        """Given the slice of every row, the faults in a slice are binomial, and each of the C slices has 1/C.
 
-def count(slices: Slices, faults: "NDArray[Any]") -> tuple[Count, ...]:
-    """The rows of each slice, and the faults among them."""
-    import numpy as np
+        At any time, C may yet grow. The k-th slice to appear may then have 1/(k(k + 1)), and no k is above C.
+        """
+        slices = rate.among(rows)
+        share = Fraction(rate.parts, slices.size * (slices.size + 1) if self.anytime else slices.size)
+        L = _moved(overall, share)
+        for name, each in zip(slices.names, count(slices, rate.fault(rows), rows.times), strict=True):
+            is_bounded = L is not None and each.rows
+            bound = direct_sampling(pub, each.rows).risk_bound(each.errors, L or 0.0) if is_bounded else 1.0
+            yield guarantee(rate, each, pub, self.overall * share, L, bound, by=rate.by, given=name)
 
-    cells = np.bincount(2 * (slices.codes.astype(np.int64) + 1) + faults, minlength=2 * len(slices.names) + 2)
-    return tuple(Count(right + wrong, wrong) for right, wrong in cells.reshape(-1, 2)[1:].tolist())
-
-
-def slice_bounds(
-    counts: Sequence[Count], pub: Pub, overall: float | None
-) -> tuple[float | None, tuple[float, ...]]:
-    """The L of every slice, and each one's bound, for a classifier whose overall bound has the L ``overall``.
-
-    Given the slice of every row, the faults in a slice are binomial. That L has paid for the classifier's choice
-    already, so each of the C slices gets 1/C of its δ.
-    """
-    if overall is None:
-        return None, tuple(1.0 for _ in counts)
-    L = Ledger.at(overall).log_inv_delta(Fraction(1, len(counts)))
-    return L, tuple(direct_sampling(pub, c.rows).risk_bound(c.errors, L) if c.rows else 1.0 for c in counts)
+    def _of_a_loss(self, loss: Loss, rows: CountedRows, overall: float | None) -> Guarantee:
+        assert self.loss_pub is not None
+        losses, L = losses_of(loss, rows), _moved(overall, Fraction(loss.parts))
+        mean = 1.0 if L is None else mean_bound(self.loss_pub, losses, L)
+        bound = fraction_up(loss.low + (loss.high - loss.low) * Fraction(mean))
+        return guarantee(loss, rows.total, self.loss_pub, self.overall * loss.parts, L, bound, losses)
 
 
-def _guarantee(
-    quantity: str, by: str | None, given: Any, counted: Count, share: Fraction, L: float | None, bound: float
+def rests_on_means(rows: CountedRows, pub: Pub) -> bool:
+    """Whether the error rate is bounded by each group's mean error, and not by one row of each."""
+    return rows.groups is not None and isinstance(pub, LossPub)
+
+
+def _moved(overall: float | None, share: Fraction) -> float | None:
+    """The L of so many parts of δ, for a classifier whose one part has the L ``overall``."""
+    return None if overall is None else Ledger.at(overall).log_inv_delta(share)
+
+
+def guarantee(
+    rate: Rate | Loss,
+    counted: Count,
+    pub: Pub | None,
+    share: Fraction,
+    L: float | None,
+    bound: float,
+    losses: Losses | None = None,
+    **slice_of: Any,
 ) -> Guarantee:
     """The share is rounded down, so that those of a certificate never add up to more than its δ."""
-    delta = -fraction_up(-share)
-    return Guarantee(quantity, by, given, counted.rows, counted.errors, delta, L, bound)
+    return Guarantee(
+        quantity=rate.quantity,
+        option=rate.option,
+        rows=counted.rows,
+        errors=counted.errors,
+        losses=None if losses is None else tuple((float(x), times) for x, times in losses.items()),
+        pub=None if pub is None else pub.name,
+        delta=0.0 - fraction_up(-share),
+        log_inv_delta=L,
+        bound=bound,
+        **slice_of,
+    )

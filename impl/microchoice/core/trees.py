@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from microchoice.core.budget import Budget, count
+from microchoice.core.budget import Budget
+from microchoice.core.counts import count
 from microchoice.core.guarantees import Count, Slices
 from microchoice.core.ledger import Ledger, choice_step
 from microchoice.core.lift import GhostSampling, Sampling

@@ -6,34 +6,59 @@ from flint import arb
 
 from microchoice.numerics.rounding import ball, ball_up, fraction_up, precise
 from microchoice.numerics.search import GRID_ONE, grid_index, grid_rate, least_true
-from microchoice.pubs.base import IidPub, WithoutReplacementPub, checked_arguments, checked_n_test
+from microchoice.pubs.base import LossPub, WithoutReplacementPub, checked_arguments, checked_losses, checked_n_test
+from microchoice.pubs.losses import Losses
 from microchoice.pubs.guesses import kl_guess
 
 
-class KullbackLeibler(IidPub):
+class KullbackLeibler(LossPub):
     """Chernoff's bound: the upper inverse of the Bernoulli KL divergence.
 
-    The risk bound is the least p ≥ m/n with n·kl(m/n ‖ p) ≥ L.
+    The risk bound is the least p ≥ m/n with n·kl(m/n ‖ p) ≥ L. For losses, their mean takes the place of m/n.
     """
 
     name = "kl"
 
-    @precise
     def gap(self, *, errors: int, n: int, log_inv_delta: float) -> float:
         m, n, L = checked_arguments(errors, n, log_inv_delta)
-        rate = Fraction(m, n)
-        if L == 0 or m == n:
-            return 0.0
+        return fraction_up(_kl_inverse(Fraction(m, n), n, L) - Fraction(m, n))
 
-        def rejected(index: int) -> bool:
-            p = grid_rate(index)
-            if p <= rate:
-                return False
-            wrong = m * ball(rate / p).log() if m else arb(0)
-            return bool(wrong + (n - m) * ball((p - rate) / (1 - p)).log1p() >= L)
+    def bound(self, *, losses: Losses, log_inv_delta: float) -> float:
+        losses, L = checked_losses(losses, log_inv_delta)
+        return fraction_up(_kl_inverse(losses.mean, losses.n, L))
 
-        index = least_true(rejected, low=0, high=GRID_ONE, guess=grid_index(kl_guess(m, n, L)))
-        return fraction_up(grid_rate(index) - rate)
+
+@precise
+def _kl_inverse(rate: Fraction, n: int, L: float) -> Fraction:
+    if L == 0 or rate == 1:
+        return rate
+
+    def rejected(index: int) -> bool:
+        p = grid_rate(index)
+        if p <= rate:
+            return False
+        wrong = ball(n * rate) * ball(rate / p).log() if rate else arb(0)
+        return bool(wrong + ball(n * (1 - rate)) * ball((p - rate) / (1 - p)).log1p() >= L)
+
+    return grid_rate(least_true(rejected, low=0, high=GRID_ONE, guess=grid_index(kl_guess(float(rate), n, L))))
+
+
+class MaurerPontil(LossPub):
+    """The empirical Bernstein bound of Maurer and Pontil (2009), which adapts to the sample variance V.
+
+    With Λ = L + ln 2, it is the mean plus √(2VΛ/n) + 7Λ/(3(n − 1)).
+    """
+
+    name = "maurer-pontil"
+
+    @precise
+    def bound(self, *, losses: Losses, log_inv_delta: float) -> float:
+        losses, L = checked_losses(losses, log_inv_delta)
+        if (n := losses.n) == 1:
+            return 1.0
+        level = L + arb.const_log2()
+        spread = (2 * ball(losses.variance) * level / n).sqrt()
+        return min(1.0, ball_up(ball(losses.mean) + spread + 7 * level / (3 * (n - 1))))
 
 
 class Serfling(WithoutReplacementPub):

@@ -10,9 +10,10 @@ from microchoice.numerics.search import grid_index
 _SECANT_STEPS = 8
 
 
-def kl_guess(m: int, n: int, L: float) -> float:
+def kl_guess(rate: float, n: int, L: float) -> float:
     """Newton's method on u = −ln(1 − p), in which kl is convex, from a start above the root."""
-    rate = m / n
+    if rate == 1:
+        return rate
     u = (L / n - float(rel_entr(rate, 1) + rel_entr(1 - rate, 1))) / (1 - rate)
     for _ in range(60):
         p = -math.expm1(-u)

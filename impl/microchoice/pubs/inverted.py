@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from flint import arb
 
-from microchoice.numerics.rounding import fraction_up, precise
+from microchoice.numerics.rounding import ball_up, fraction_up, precise
 from microchoice.numerics.search import GRID_ONE, grid_rate, least_true
 from microchoice.numerics.tails import Binomial, Hypergeometric, Law, ball_series, log_tail
-from microchoice.pubs.base import IidPub, WithoutReplacementPub, checked_arguments, checked_n_test
+from microchoice.pubs.base import AnytimePub, IidPub, WithoutReplacementPub, checked_arguments, checked_n_test
 from microchoice.pubs.guesses import binomial_guess, hypergeometric_guess, refined_guess
 
 
@@ -32,6 +32,17 @@ class BinomialTail(IidPub):
             lambda i: Binomial(n, grid_rate(i)), m, L, low=1, high=GRID_ONE, normal_guess=binomial_guess(m, n)
         )
         return fraction_up(grid_rate(index) - Fraction(m, n))
+
+
+class BinomialOverLooks(AnytimePub):
+    """The exact binomial bound at every n, by Lemma 2: the look at n rows has 1/(n(n + 1)) of δ."""
+
+    name = "anytime-binomial"
+
+    @precise
+    def gap(self, *, errors: int, n: int, log_inv_delta: float) -> float:
+        m, n, L = checked_arguments(errors, n, log_inv_delta)
+        return BinomialTail().gap(errors=m, n=n, log_inv_delta=ball_up(L + arb(n * (n + 1)).log()))
 
 
 class HypergeometricTail(WithoutReplacementPub):

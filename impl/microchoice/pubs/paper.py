@@ -2,11 +2,12 @@
 
 from flint import arb
 
-from microchoice.numerics.rounding import ball_up, precise
-from microchoice.pubs.base import IidPub, WithoutReplacementPub, checked_arguments, checked_n_test
+from microchoice.numerics.rounding import ball, ball_up, precise
+from microchoice.pubs.base import LossPub, WithoutReplacementPub, checked_arguments, checked_losses, checked_n_test
+from microchoice.pubs.losses import Losses
 
 
-class Hoeffding(IidPub):
+class Hoeffding(LossPub):
     """G_IID of the paper: Hoeffding's bound."""
 
     name = "hoeffding"
@@ -15,6 +16,11 @@ class Hoeffding(IidPub):
     def gap(self, *, errors: int, n: int, log_inv_delta: float) -> float:
         _, n, L = checked_arguments(errors, n, log_inv_delta)
         return ball_up((arb(L) / (2 * n)).sqrt())
+
+    @precise
+    def bound(self, *, losses: Losses, log_inv_delta: float) -> float:
+        losses, L = checked_losses(losses, log_inv_delta)
+        return ball_up(ball(losses.mean) + (arb(L) / (2 * losses.n)).sqrt())
 
 
 class GatWithoutReplacement(WithoutReplacementPub):

@@ -7,16 +7,21 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, overload
 
 from microchoice.errors import InputError, listing
-from microchoice.pubs.base import IidPub, Pub, PubLike, WithoutReplacementPub
-from microchoice.pubs.concentration import BardenetMaillard, KullbackLeibler, Serfling
+from microchoice.pubs.base import AnytimePub, IidPub, LossPub, Pub, PubLike, WithoutReplacementPub
+from microchoice.pubs.betting import AnytimeBetting, Betting
+from microchoice.pubs.concentration import BardenetMaillard, KullbackLeibler, MaurerPontil, Serfling
 from microchoice.pubs.confirmed import confirmed
-from microchoice.pubs.inverted import BinomialTail, HypergeometricTail
+from microchoice.pubs.inverted import BinomialOverLooks, BinomialTail, HypergeometricTail
 from microchoice.pubs.paper import GatWithoutReplacement, Hoeffding
 
 _ALL: tuple[Pub, ...] = (
     Hoeffding(),
     KullbackLeibler(),
     BinomialTail(),
+    MaurerPontil(),
+    Betting(),
+    AnytimeBetting(),
+    BinomialOverLooks(),
     GatWithoutReplacement(),
     Serfling(),
     BardenetMaillard(),
@@ -30,7 +35,11 @@ _Kind = TypeVar("_Kind", bound=Pub)
 
 
 @overload
-def get_pub(pub: Literal["hoeffding", "kl", "binomial"] | IidPub | type[IidPub]) -> IidPub: ...
+def get_pub(
+    pub: Literal["hoeffding", "kl", "maurer-pontil", "betting", "anytime-betting"] | LossPub | type[LossPub],
+) -> LossPub: ...
+@overload
+def get_pub(pub: Literal["binomial", "anytime-binomial"] | IidPub | type[IidPub]) -> IidPub: ...
 @overload
 def get_pub(
     pub: Literal["gat-wor", "serfling", "bardenet-maillard", "hypergeometric"]
@@ -62,8 +71,8 @@ def get_pub(pub: object) -> Pub:
 
 
 def is_built_in(pub: Pub) -> bool:
-    """Whether this is the project's own code, which a subclass is not, nor an object whose ``gap`` was replaced."""
-    return type(pub) is type(BUILT_IN.get(pub.name)) and "gap" not in vars(pub)
+    """Whether this is the project's own code, which a subclass is not, nor an object with a method replaced."""
+    return type(pub) is type(BUILT_IN.get(pub.name)) and not vars(pub).keys() & {"gap", "bound"}
 
 
 def pub_of_kind(pub: PubLike, kind: type[_Kind], user: str) -> _Kind:
@@ -92,7 +101,7 @@ def _as_pub(found: Any, formula_name: str) -> Pub:
         except (Exception, SystemExit) as error:
             raise InputError(f"making a {found.__name__} with no arguments raised {error!r}") from error
     if not isinstance(found, Pub):
-        raise InputError(f"{found!r} is not an IidPub, a WithoutReplacementPub or a sympy formula")
+        raise InputError(f"{found!r} is not an IidPub, a LossPub, a WithoutReplacementPub or a sympy formula")
     name = getattr(found, "name", None)
     if not isinstance(name, str) or not name:
         raise InputError(f"the PUB {type(found).__name__} needs a name: set name = '...' in its class")

@@ -1,0 +1,81 @@
+"""PUBs from a bet against each possible mean, after Waudby-Smith and Ramdas (2024).
+
+Against the mean p, a gambler stakes the share c of their wealth on each loss x, and so multiplies it by
+1 − c + c(1 − x)/(1 − p). If p is the true mean the bet is fair, and the wealth seldom reaches 1/δ. It rises with p, so
+the bound is the least p at which it does. The best stake depends on the variance, so the wealth is spread over several.
+docs/proofs/losses.md has the proofs.
+"""
+
+import itertools
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+from flint import arb
+
+from microchoice.numerics.rounding import ball, precise
+from microchoice.numerics.search import GRID_ONE, grid_index, grid_rate, least_true
+from microchoice.pubs.base import AnytimePub, LossPub, checked_losses
+from microchoice.pubs.losses import Losses
+
+_STEP = Fraction(3, 4)  # From one stake to the next.
+_ANYTIME_STAKES, _ANYTIME_DECAY = 64, Fraction(9, 10)
+
+
+class Betting(LossPub):
+    """A bet against each mean, with stakes made for one n. It adapts to the variance.
+
+    The stakes are 1, 3/4, (3/4)², … with equal weights: at least three, and down to the first below 4/√n. The best
+    stake is about (1 − p)√(2L/(nσ²)), which for p ≤ 1/2 and a usual δ is no smaller than that.
+    """
+
+    name = "betting"
+
+    def bound(self, *, losses: Losses, log_inv_delta: float) -> float:
+        losses, L = checked_losses(losses, log_inv_delta)
+        last = next(k for k in itertools.count(2) if losses.n * _STEP ** (2 * k) < 16)
+        return _least_rejected(losses, L, [Fraction(1, last + 1)] * (last + 1))
+
+
+class AnytimeBetting(LossPub, AnytimePub):
+    """The same bet with stakes that do not depend on n, so that it holds at every n at once.
+
+    The stake (3/4)^k has the weight (1/10)(9/10)^k, for k from 0 to 63.
+    """
+
+    name = "anytime-betting"
+
+    def bound(self, *, losses: Losses, log_inv_delta: float) -> float:
+        weights = [(1 - _ANYTIME_DECAY) * _ANYTIME_DECAY**k for k in range(_ANYTIME_STAKES)]
+        return _least_rejected(*checked_losses(losses, log_inv_delta), weights)
+
+
+@precise
+def _least_rejected(losses: Losses, L: float, weights: Sequence[Fraction]) -> float:
+    """The least p on the grid at which the wealth is certainly e^L or more, or else 1."""
+    bets = [(ball(weight), ball(_STEP**k)) for k, weight in enumerate(weights)]
+    gains = [(ball(1 - loss), times) for loss, times in losses.items()]
+
+    def rejected(index: int) -> bool:
+        odds, wealth = 1 / ball(1 - grid_rate(index)), arb(0)
+        for part, stake in bets:
+            for gain, times in gains:
+                part = part * (1 - stake + stake * gain * odds) ** times
+            wealth += part
+        return bool(wealth >= arb(L).exp())
+
+    return float(grid_rate(least_true(rejected, low=0, high=GRID_ONE, guess=_guess(losses, L, weights))))
+
+
+def _guess(losses: Losses, L: float, weights: Sequence[Fraction]) -> int:
+    """The same search in floats. It affects the time that the real one takes, and never its result."""
+    x, times = np.array([(float(loss), count) for loss, count in losses.items()]).T
+    stakes = float(_STEP) ** np.arange(len(weights))[:, None]
+    starts = np.log([float(weight) for weight in weights])
+
+    def rejected(index: int) -> bool:
+        p = float(grid_rate(index))
+        return bool(np.logaddexp.reduce(starts + np.log1p(stakes * (p - x) / (1 - p)) @ times) >= L)
+
+    with np.errstate(all="ignore"):
+        return least_true(rejected, low=0, high=GRID_ONE, guess=grid_index(float(losses.mean)))
