@@ -5,22 +5,24 @@ Whole processes take turns, so imports count. Run: python -m tests.benchmarks.re
 
 import argparse
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 from tests.benchmarks.common import print_table
 
+ROUNDS = 5
 # In a process of its own, since a child's peak memory starts from its parent's.
 WRITE = """
 import sys, numpy as np, pandas as pd
 random = np.random.default_rng(0)
-X = random.normal(size=(int(sys.argv[2]), 20))
-table = pd.DataFrame(X.round(4), columns=[f"x{i}" for i in range(20)])
-table["label"] = (X @ random.normal(size=20) + random.normal(size=len(X)) > 0).astype(int)
+y = random.integers(2, size=int(sys.argv[2]))
+X = random.normal(size=(len(y), 20)) + 0.3 * y[:, None]
+table = pd.DataFrame(X.round(4), columns=[f"x{i}" for i in range(20)]).assign(label=y)
 table.to_csv(sys.argv[1], index=False)
 """
 RIVAL = """
@@ -50,14 +52,11 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "data.csv")
         cost("-c", WRITE, data, rows)
-        print(f"{rows:,} rows, 20 features, {data.stat().st_size / 1e6:.0f} MB; medians of 3\n")
+        print(f"{rows:,} rows, 20 features, {data.stat().st_size / 1e6:.0f} MB; medians of {ROUNDS}\n")
         certify = ["-m", "microchoice", "certify", data, "--seed", 0, "--out"]
-        rounds = [(cost(*certify, Path(folder, f"{i}.json")), cost("-c", RIVAL, data)) for i in range(3)]
-    ours, theirs = (
-        [statistics.median(figures) for figures in zip(*runs, strict=True)]
-        for runs in zip(*rounds, strict=True)
-    )
-    ratios = [a / b for a, b in zip(ours, theirs, strict=True)]
+        rounds = [(cost(*certify, Path(folder, f"{i}.json")), cost("-c", RIVAL, data)) for i in range(ROUNDS)]
+    ours, theirs = (np.median(runs, axis=0).tolist() for runs in zip(*rounds, strict=True))
+    ratios = np.median([np.divide(*turns) for turns in rounds], axis=0).tolist()
     print_table(
         ["Process", "Seconds", "CPU seconds", "Peak MB"],
         [["microchoice certify", *ours], ["pandas and scikit-learn", *theirs], ["Ratio", *ratios]],

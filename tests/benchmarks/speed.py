@@ -3,6 +3,7 @@
 import argparse
 import resource
 import tempfile
+import time
 import tracemalloc
 from functools import partial
 from pathlib import Path
@@ -19,25 +20,35 @@ from tests.benchmarks.common import print_table, time_ratio, times
 
 METHODS = [method.name for method in get_kind("perceptron").methods]
 COLUMNS = 50
-DISTANCES = (2.5, 3.1)
+SHIFT = 0.22
 
 
-def gaussians(rows, distance):
-    """The means are ``distance`` standard deviations apart: the best error is 10.6% at 2.5, and 6.1% at 3.1."""
+def gaussians(rows):
+    """Each column is shifted by ±SHIFT, so the best error is 6.0%."""
     rng = np.random.default_rng(0)
     y, X = rng.integers(2, size=rows), rng.standard_normal((rows, COLUMNS))
-    X += (y[:, None] - 0.5) * (distance / np.sqrt(COLUMNS))
+    X += SHIFT * (2 * y[:, None] - 1)
     return X, y
 
 
+def seconds(call):
+    """By the clock, and on all the cores together."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    call()
+    return time.perf_counter() - wall, time.process_time() - cpu
+
+
 def against_scikit_learn(X, y):
-    """Its epochs, and each method's time over its time."""
+    """Each method's time over scikit-learn's. They take turns."""
     model = Perceptron()
-    theirs, *ours = times(
+    calls = [
         partial(model.fit, X, y),
-        *(partial(mc.certify_perceptron, X, y, method=method, seed=0) for method in METHODS),
-    )
-    return [model.n_iter_, *(time_ratio(one, theirs) for one in ours)]
+        *(partial(mc.certify_perceptron, X, y, method=m, seed=0) for m in METHODS),
+    ]
+    by_clock = np.array([[seconds(call) for call in calls] for _ in range(5)]).T
+    for name, (theirs, *ours) in zip(["Seconds", "CPU seconds"], by_clock, strict=True):
+        peer = f"{np.median(theirs):.2f} for {model.n_iter_} epochs"
+        yield [name, peer, *(time_ratio(one, theirs) for one in ours)]
 
 
 def against_itself(X, y, method):
@@ -99,12 +110,14 @@ def memory_map(X, y, copies=4):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=10**6)
-    rows, methods = parser.parse_args().rows, [f"`{method}`" for method in METHODS]
-    print_table(
-        ["Distance between the means", "scikit-learn's epochs", *methods],
-        [[distance, *against_scikit_learn(*gaussians(rows, distance))] for distance in DISTANCES],
+    parser.add_argument(
+        "--peer-only", action="store_true", help="stop after the comparison with scikit-learn"
     )
-    X, y = gaussians(rows, DISTANCES[0])
+    arguments, methods = parser.parse_args(), [f"`{method}`" for method in METHODS]
+    X, y = gaussians(arguments.rows)
+    print_table(["Ratio of", "scikit-learn", *methods], against_scikit_learn(X, y))
+    if arguments.peer_only:
+        return
     growth, checking = zip(*(against_itself(X, y, method) for method in METHODS), strict=True)
     print_table(
         ["Ratio", *methods],

@@ -1,6 +1,8 @@
 """Checked, encoded training data, and its fingerprint."""
 
 import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,7 +22,7 @@ from microchoice.data.levels import unseen_levels
 from microchoice.data.matrix import Indices, Mask, Matrix, is_sparse, stored_values
 from microchoice.data.table import Columns, Ids, Origin, Table
 from microchoice.errors import InputError, listing, warn_caller
-from microchoice.numerics.threads import ordered_map
+from microchoice.numerics.threads import spare_time_map
 
 
 @dataclass(frozen=True)
@@ -135,13 +137,27 @@ _LARGE = 2**22
 
 def fingerprint(features: Matrix, codes: NDArray[np.int32]) -> str:
     """SHA-256 over the shape, the class numbers and a digest of each block of rows."""
+    with fingerprinting(features, codes) as finish:
+        pass
+    return finish()
+
+
+@contextmanager
+def fingerprinting(features: Matrix, codes: NDArray[np.int32]) -> Iterator[Callable[[], str]]:
+    """Begin the `fingerprint` while the ``with`` block runs. After it, the function that this gives finishes it."""
     rows, width = features.shape
-    digest = hashlib.sha256(f"{rows}x{width}".encode())
-    digest.update(np.ascontiguousarray(codes, dtype="<i4").data)
-    spans = (slice(start, start + _BLOCK_ROWS) for start in range(0, rows, _BLOCK_ROWS))
-    large = stored_values(features).size > _LARGE
-    digest.update(b"".join(ordered_map(lambda span: _block_digest(features[span]), spans, large=large)))
-    return f"sha256:{digest.hexdigest()}"
+    starts, large = range(0, rows, _BLOCK_ROWS), stored_values(features).size > _LARGE
+
+    def finish() -> str:
+        digest = hashlib.sha256(f"{rows}x{width}".encode())
+        digest.update(np.ascontiguousarray(codes, dtype="<i4").data)
+        digest.update(b"".join(digests()))
+        return f"sha256:{digest.hexdigest()}"
+
+    with spare_time_map(
+        lambda at: _block_digest(features[at : at + _BLOCK_ROWS]), starts, large=large
+    ) as digests:
+        yield finish
 
 
 def _block_digest(block: Matrix) -> bytes:

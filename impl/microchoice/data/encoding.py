@@ -184,7 +184,11 @@ def require_usable(matrix: Matrix, columns: Columns) -> None:
         return
     limit = min(MAX_FEATURE, float(np.finfo(matrix.dtype).max))
     for span in row_chunks(matrix):
-        if (np.abs(stored_values(matrix[span])) > limit).any():
+        values = stored_values(matrix[span])
+        if (
+            np.fmax.reduce(values, None, initial=0) > limit
+            or np.fmin.reduce(values, None, initial=0) < -limit
+        ):
             rows, places = (abs(matrix[span]) > limit).nonzero()
             row, place = span.start + int(rows[0]), int(places[0])
             raise InputError(

@@ -13,13 +13,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
-from numpy.typing import NDArray
 
 from microchoice.data.encoding import require_width
+from microchoice.data.matrix import Indices
 from microchoice.errors import InputError
 from microchoice.io.grid import Grid, Row, find_table
 from microchoice.io.numerals import is_missing, is_number, number
 from microchoice.io.sheet import Hints, Sheet
+from microchoice.numerics.threads import ordered_map
 
 # Where two fit equally well, the earlier is the less likely to occur inside a cell.
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
@@ -116,31 +117,36 @@ def _unpadded(content: bytes, separator: str) -> bytes:
 
 
 def _grid(content: bytes, separator: str, spans: _Spans) -> Grid:
-    lines, empty, longest = _row_lines(content, spans)
+    """The file is cut between rows, into pieces that can be parsed side by side."""
+    starts, lines, empty = _row_starts(content, spans)
     length = _usual_length(content, separator)
     require_width(length - 2)  # The label aside, and an empty cell after a last separator.
-    names = [str(place) for place in range(length)]
+    names, has_quotes = [str(place) for place in range(length)], b'"' in content
     others: dict[int, Row] = {}
 
-    def set_aside(row: Any) -> str:
-        others[row.number - 1] = int(lines[row.number - 1]), next(_rows(row.text, separator))
-        return "skip"
+    def parse(rows: tuple[int, int]) -> Any:
+        def set_aside(row: Any) -> str:
+            place = rows[0] + row.number - 1
+            others[place] = int(lines[place]), next(_rows(row.text, separator))
+            return "skip"
 
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(content),
-        # On one thread, the rows that are set aside know their numbers.
-        pyarrow.csv.ReadOptions(
-            column_names=names,
-            use_threads=False,
-            block_size=min(max(_BLOCK, 2 * longest, 2**11 * length), 2**31 - 1),
-        ),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator, newlines_in_values=b'"' in content, invalid_row_handler=set_aside
-        ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
-    regular = np.delete(lines, list(others))
-    return Grid(table, regular, list(others.values()), empty)
+        piece = pa.py_buffer(content)[starts[rows[0]] : starts[rows[1]]]
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(piece),
+            # On one thread, the rows that are set aside know their numbers.
+            pyarrow.csv.ReadOptions(
+                column_names=names, use_threads=False, block_size=min(len(piece), 2**31 - 1)
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=has_quotes, invalid_row_handler=set_aside
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+
+    cuts = np.searchsorted(starts, np.arange(0, len(content), max(_BLOCK, 2**11 * length)))
+    pieces = list(itertools.pairwise(sorted({*cuts.tolist(), len(lines)})))
+    table = pa.concat_tables(list(ordered_map(parse, pieces, large=len(pieces) > 2)))
+    return Grid(table, np.delete(lines, list(others)), sorted(others.values()), empty)
 
 
 def _usual_length(content: bytes, separator: str) -> int:
@@ -156,18 +162,20 @@ def _usual_length(content: bytes, separator: str) -> int:
     return max(counts, key=lambda length: (counts[length], length))
 
 
-def _row_lines(content: bytes, spans: _Spans) -> tuple[NDArray[np.intp], NDArray[np.intp], int]:
-    """The lines on which rows start, the empty lines between rows, and the size of the longest row."""
+def _row_starts(content: bytes, spans: _Spans) -> tuple[Indices, Indices, Indices]:
+    """The bytes at which rows start, and the file's end; the lines on which they do; and the empty lines."""
     data = np.frombuffer(content, np.uint8)
-    ends = (np.flatnonzero(data[at : at + _BLOCK] == ord("\n")) + at for at in range(0, len(data), _BLOCK))
-    starts = np.concatenate([[-1], *ends]) + 1
+    blocks = range(0, len(data), step := _BLOCK // 16)
+    starts = np.concatenate(
+        [[0], *(np.flatnonzero(data[at : at + step] == ord("\n")) + at + 1 for at in blocks)]
+    )
     starts = starts[starts < len(data)]
     outside = np.ones(len(starts), dtype=bool)
     for start, end in spans:
         outside[np.searchsorted(starts, start, "right") : np.searchsorted(starts, end)] = False
     empty = data[starts] == ord("\n")
-    longest = np.diff(starts[outside], append=len(data)).max(initial=0)
-    return np.flatnonzero(outside & ~empty) + 1, np.flatnonzero(outside & empty) + 1, int(longest)
+    rows = np.flatnonzero(outside & ~empty)
+    return np.append(starts[rows], len(data)), rows + 1, np.flatnonzero(outside & empty) + 1
 
 
 def _cells_of_several_lines(content: bytes, separator: str) -> tuple[_Spans, list[str]]:

@@ -6,6 +6,7 @@ the ``Reading`` and the flags alone: its neighbours can only get it refused.
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -29,8 +30,9 @@ from microchoice.io.numerals import (
 )
 from microchoice.io.selection import Selection
 from microchoice.io.sheet import Hints, Sheet, tidied
+from microchoice.numerics.threads import ordered_map
 
-_MOST_CELLS_MADE_DENSE = 2**22
+_MOST_CELLS_MADE_DENSE, _MANY_ROWS = 2**22, 2**16
 
 
 def read_features(
@@ -47,16 +49,19 @@ def read_features(
     values = np.empty((sheet.block.shape[0], most), order="F")
     texts = [place for place, is_text in as_text.items() if is_text]
     to_read = np.flatnonzero(np.isin(selection.features, [*sheet.cells, *texts])).tolist()
-    for done, i in enumerate(to_read, start=1):
+    wanted = [(int(selection.features[i]), selection.names[i]) for i in to_read]
+    columns = ordered_map(
+        lambda each: reader.read(*each, as_text.get(each[0])), wanted, large=len(values) > _MANY_ROWS
+    )
+    for done, (column, i, (place, name)) in enumerate(zip(columns, to_read, wanted, strict=True), start=1):
         progress.report("Reading columns", done, len(to_read))
-        place, name = int(selection.features[i]), selection.names[i]
-        column = reader.read(place, name, as_text.get(place))
         if isinstance(column, Words):
             words[name], numeric[i] = column, False
         else:
             values[:, len(converted)] = column
             converted.append(place)
-    reading = reader.reading()
+    reading = reader.reading([name for _, name in wanted])
+    sheet.notes.extend(sorted(reader.notes))
     sheet.cells.update(dict.fromkeys(converted))
     pa.default_memory_pool().release_unused()
     numbers = _side_by_side(sheet, selection.features[numeric], converted, values[:, : len(converted)])
@@ -75,7 +80,7 @@ def _side_by_side(sheet: Sheet, places: Indices, converted: list[int], values: M
     if converted and is_sparse(block):
         block = scipy.sparse.hstack([block, values], format="csr")
     elif converted:
-        block = np.ascontiguousarray(np.hstack([block, values]) if in_block.any() else values)
+        block = np.hstack([block, values]) if in_block.any() else values
     order = column[places]
     if len(order) and (np.diff(order) == 1).all():
         return block[:, order[0] : order[-1] + 1]
@@ -83,24 +88,26 @@ def _side_by_side(sheet: Sheet, places: Indices, converted: list[int], values: M
 
 
 class _ColumnReader:
-    """Converts columns, keeps what it decides, and adds to the sheet's notes what it had to interpret."""
+    """Converts columns, several at a time. It keeps what it decides, and ``notes`` of what it had to interpret."""
 
     def __init__(self, sheet: Sheet, hints: Hints, counted: bool) -> None:
         self._sheet, self._flag, self._counted = sheet, hints.mark, counted
         self._stored = hints.expected.as_read if hints.expected else Reading()
         self._levels = hints.expected.levels if hints.expected else {}
         self._marks: dict[str, Mark] = {}
-        self._declared: list[str] = []
+        self._declared: set[str] = set()
+        self.notes: set[str] = set()
 
-    def reading(self) -> Reading:
+    def reading(self, names: Sequence[str]) -> Reading:
+        """What was decided about the columns of these ``names``, which may have been read in any order."""
         marks = Counter([self._flag] if self._flag else self._marks.values() or self._file_marks)
         decimal = max(sorted(marks), key=marks.__getitem__) if self._marks or len(marks) == 1 else None
         return Reading(
             encoding=self._sheet.encoding,
             decimal=decimal,
-            other_decimal=tuple(name for name, mark in self._marks.items() if mark != decimal),
+            other_decimal=tuple(name for name in names if self._marks.get(name, decimal) != decimal),
             missing=MISSING,
-            declared=tuple(self._declared),
+            declared=tuple(name for name in names if name in self._declared),
             index_base=self._sheet.index_base,
         )
 
@@ -108,7 +115,7 @@ class _ColumnReader:
         """If ``is_text`` is None, the file's declaration decides, or else what most of the cells are."""
         sheet = self._sheet
         if is_text is not False and place in sheet.declared_text:
-            self._declared.append(name)
+            self._declared.add(name)
             was_tidied = self._stored.missing and name not in self._stored.declared
             if not was_tidied:
                 return sheet.words(place)
@@ -138,9 +145,9 @@ class _ColumnReader:
                 )
             values = column.values[mark or "."].take(column.codes)
             if mark == ",":
-                self._sheet.note("Numbers have decimal commas.")
+                self.notes.add("Numbers have decimal commas.")
             if any(cell.endswith((")", "-")) for cell in column.odd.values()):
-                self._sheet.note("Numbers in brackets, or with a minus after them, are negative.")
+                self.notes.add("Numbers in brackets, or with a minus after them, are negative.")
         if mark:
             self._marks[name] = mark
         return values

@@ -58,19 +58,19 @@ def find_table(grid: Grid, hints: Hints, description: str) -> Sheet:
         sheet, rules = _sheet(plain, hints, description), rules + 1
         if len(sheet.lines) + 1 == hints.certified_rows:
             sheet, rules = _sheet(grid, hints, description), rules - 1
-            sheet.note(
+            sheet.notes.append(
                 f"The count is doubtful: the certificate took the dashes on line {grid.lines[1]} for a row."
             )
     else:
         sheet = _sheet(grid, hints, description)
     if rules:
-        sheet.note(f"Lines of dashes skipped: {rules:,}.")
+        sheet.notes.append(f"Lines of dashes skipped: {rules:,}.")
     if stated:
         if int(stated[1]) != len(sheet.lines):
             raise InputError(
                 f"the last line counts {int(stated[1]):,} rows, but the table has {len(sheet.lines):,}"
             )
-        sheet.note("The last line, which counts the rows, was skipped.")
+        sheet.notes.append("The last line, which counts the rows, was skipped.")
     return sheet
 
 

@@ -168,7 +168,7 @@ def read_labels_and_predictions(
     if same := [
         f"{cell!r} is {first[v]!r}" for cell, v in said.meaning.items() if first.get(v, cell) != cell
     ]:
-        sheet.note(f"Predictions are matched to labels by value: {', '.join(same[:4])}.")
+        sheet.notes.append(f"Predictions are matched to labels by value: {', '.join(same[:4])}.")
     labels, predicted = true.rows(), said.rows()
     # Any number of classes is allowed, so a row of totals would pass for one more.
     may_be_totals = not (certified or isinstance(labels[0], str) or len(labels) < _FEW_ROWS)
@@ -256,7 +256,7 @@ def _settle(columns: Sequence[_Column], certified: Sequence[Label], *, as_writte
     def doubt(cause: str, cure: str) -> None:
         if not certified:
             raise InputError(f"{cause}; {cure}")
-        sheet.note(f"The count is doubtful: {cause}.")
+        sheet.notes.append(f"The count is doubtful: {cause}.")
 
     for column in columns:
         if not certified and not (as_written and column.is_text):
@@ -267,7 +267,9 @@ def _settle(columns: Sequence[_Column], certified: Sequence[Label], *, as_writte
                 "give its cells one format, or store them as text if they are different classes",
             )
     if marks := missing_classes(known):
-        sheet.note(f"The count is doubtful if {listing(marks)}, counted as a class, marks a missing value.")
+        sheet.notes.append(
+            f"The count is doubtful if {listing(marks)}, counted as a class, marks a missing value."
+        )
     if as_written:
         return
 

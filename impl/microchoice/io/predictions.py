@@ -101,9 +101,9 @@ def _read(
     )
     levels = {name: tuple(sorted(set(labels)))} if as_written else {}
     columns = Columns((name,), levels, sheet.named, Origin(sheet.names, sheet.names[label], dropped), reading)
-    sheet.note(f"Predictions are in column {name!r}, and labels in {sheet.names[label]!r}.")
+    sheet.notes.append(f"Predictions are in column {name!r}, and labels in {sheet.names[label]!r}.")
     if others:
-        sheet.note(f"Columns left out: {listing((sheet.names[i] for i in others), most=20)}.")
+        sheet.notes.append(f"Columns left out: {listing((sheet.names[i] for i in others), most=20)}.")
     ids, cells = left_out_ids(sheet, others), _as_numbers(sheet, others[:_MOST_OTHER_COLUMNS])
     return Predicted(source, labels, predicted, groups, columns, ids, tuple(sheet.notes), cells)
 

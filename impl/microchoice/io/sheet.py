@@ -70,10 +70,6 @@ class Sheet:
     def where(self, row: int) -> str:
         return f"line {self.lines[row]}" if len(self.lines) else f"row {row + 1}"
 
-    def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
-
     def place_of(self, column: str) -> int:
         """A column by its name; or by its number, counting from 1; or by its name in another case, if one fits."""
         if column in self.names:

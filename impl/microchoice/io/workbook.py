@@ -50,11 +50,13 @@ def read_xlsx(content: bytes, hints: Hints) -> Sheet:
     sheet, places = _table(page, page.without_totals(), hints, as_shown)
     if totals and len(sheet.lines) < (hints.certified_rows or 0):
         sheet, places = _table(page, page.rows, hints, as_shown)
-        sheet.note(f"The count is doubtful: the certificate took the totals on line {totals} for a row.")
+        sheet.notes.append(
+            f"The count is doubtful: the certificate took the totals on line {totals} for a row."
+        )
     elif totals:
-        sheet.note(f"The table's totals row, on line {totals}, was skipped.")
+        sheet.notes.append(f"The table's totals row, on line {totals}, was skipped.")
     if others := [name for name in book.wb.sheetnames if name != page.title]:
-        sheet.note(f"Other sheets, not read: {listing(others)}.")
+        sheet.notes.append(f"Other sheets, not read: {listing(others)}.")
 
     for column, place in enumerate(places):
         numbers = page.numbers[place]
@@ -223,11 +225,11 @@ def _table(page: _Page, rows: _Rows, hints: Hints, as_shown: bool) -> tuple[Shee
         sheet, places = without(hidden := {})
     if as_shown and page.merged and (filled := _fill_merged(rows, page.merged, rows.keys() & sheet.lines)):
         sheet, places = without(hidden)
-        sheet.note(f"Cells that take the value of a merged cell: {filled:,}.")
+        sheet.notes.append(f"Cells that take the value of a merged cell: {filled:,}.")
     if hidden:
-        sheet.note(f"Hidden columns, left out: {listing(hidden.values(), most=20)}.")
+        sheet.notes.append(f"Hidden columns, left out: {listing(hidden.values(), most=20)}.")
     if count := len(page.hidden_lines.intersection(sheet.lines)):
-        sheet.note(f"Hidden rows, read like the others: {count:,}.")
+        sheet.notes.append(f"Hidden rows, read like the others: {count:,}.")
     return sheet, places
 
 
@@ -279,4 +281,4 @@ def _set_placeholders_aside(sheet: Sheet, page: _Page, places: list[int], hints:
             if hints.certified_rows is None:
                 sheet.unreadable[column] = f"{cause}; open it, recalculate it and save it again"
             else:
-                sheet.note(f"The count is doubtful if it rests on this: {cause}.")
+                sheet.notes.append(f"The count is doubtful if it rests on this: {cause}.")

@@ -6,6 +6,7 @@ balls only if that leaves a comparison undecided. Both laws are log-concave: P(k
 """
 
 import functools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -86,12 +87,19 @@ def _log(p: Fraction) -> arb:
 def _log_choose(n: int, k: int) -> arb:
     if k in (0, n):
         return arb(0)
-    return arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()
+    return _log_factorial(n) - _log_factorial(k) - _log_factorial(n - k)
+
+
+@functools.lru_cache(maxsize=64)
+def _log_factorial(n: int) -> arb:
+    """A search asks for neighbours, so they share the costly ln Γ of a multiple of 16."""
+    return _log_factorial(n - n % 16) + arb(math.perm(n, n % 16)).log() if n % 16 else arb(n + 1).lgamma()
 
 
 _ROUNDING_PER_TERM = 2.0**-50  # Eight roundings. A term adds at most six to a product, and one to the sum.
 _BALL_REMAINDER = 1e-45
 _TERMS_AT_ONCE = 2048
+_STEEP, _FEW_TERMS = 0.87, 384  # Terms that fall by this factor are soon negligible.
 
 Series = Callable[[Law, int], arb]
 
@@ -99,11 +107,13 @@ Series = Callable[[Law, int], arb]
 def float_series(law: Law, m: int) -> arb:
     """A ball around P(X ≤ m)/P(X = m), where P(m − 1) ≤ P(m), so that the terms fall."""
     total = term = 1.0
-    counts = range(m, law.least, -1)
+    counts, odds = range(m, law.least, -1), float(law.odds)
+    above, below = law.ratio(m)
+    at_once = _FEW_TERMS if above / below * odds < _STEEP else _TERMS_AT_ONCE
     while term * len(counts) > _ROUNDING_PER_TERM / 2:
-        taken, counts = counts[:_TERMS_AT_ONCE], counts[_TERMS_AT_ONCE:]
+        taken, counts = counts[:at_once], counts[at_once:]
         above, below = law.ratio(np.arange(taken.start, taken.stop, -1, dtype=np.float64))
-        terms = term * np.cumprod(above / below * float(law.odds))
+        terms = term * np.cumprod(above / below * odds)
         total, term = total + float(terms.sum()), float(terms[-1])
     # The extra 1 covers the terms left out, none of which exceeds the last, and any lost to underflow.
     return arb(total, total * (m - counts.start + 1) * _ROUNDING_PER_TERM)

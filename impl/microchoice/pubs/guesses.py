@@ -27,7 +27,13 @@ def kl_guess(m: int, n: int, L: float) -> float:
 
 def binomial_guess(m: int, n: int) -> Callable[[float], int]:
     """From z to the grid point of the p at which m is z standard deviations low."""
-    return lambda z: grid_index(max(_wilson_rate((m + 0.5) / n, z, n), 0.0))
+    rate = (m + 0.5) / n
+
+    def guess(z: float) -> int:
+        skew = (z * z - 1) * (1 - 2 * rate) / 6 if 100 * z * z < min(m, n - m) else 0.0  # Cornish and Fisher.
+        return grid_index(max(_wilson_rate(rate - skew / n, z, n), 0.0))
+
+    return guess
 
 
 def hypergeometric_guess(m: int, n: int, n_test: int) -> Callable[[float], int]:

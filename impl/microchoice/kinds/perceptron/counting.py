@@ -60,14 +60,17 @@ class SignedRows:
 
     def count_among(self, which: Indices, iterates: Iterates, since: Indices | None = None) -> Indices:
         """Each iterate's mistakes on some rows. Row ``which[i]`` counts from iterate ``since[i]`` on."""
-        errors = np.zeros(len(iterates), dtype=np.int64)
-        for start in range(0, len(which), _CHUNK_ROWS):
+
+        def count_from(start: int) -> Indices:
             span = slice(start, start + _CHUNK_ROWS)
             wrong = self.mistakes(which[span], iterates)
             if since is not None:
                 wrong &= since[span, None] <= np.arange(len(iterates))
-            errors += wrong.sum(axis=0)
-        return errors
+            return np.asarray(wrong.sum(axis=0))
+
+        large = len(which) * len(iterates) > _LARGE // 8
+        counts = ordered_map(count_from, range(0, len(which), _CHUNK_ROWS), large=large)
+        return sum(counts, np.zeros(len(iterates), dtype=np.int64))
 
     def _count_chunk(self, span: slice, iterates: Iterates) -> Indices:
         rows, signs = self.read(span)

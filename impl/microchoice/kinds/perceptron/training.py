@@ -15,7 +15,7 @@ from microchoice.core.methods import BestRun, best_of_restarts
 from microchoice.core.paths import Path
 from microchoice.core.step_weights import checked_weights, telescoping
 from microchoice.core.untouched import UntouchedStep
-from microchoice.data.dataset import Dataset, as_dataset
+from microchoice.data.dataset import Dataset, as_dataset, fingerprinting
 from microchoice.data.encoding import only_used_levels, places_among
 from microchoice.data.labels import Label, two_sides
 from microchoice.data.matrix import Mask, as_tuple
@@ -64,8 +64,9 @@ def certify_perceptron(X: Any, y: Any, **options: Any) -> PerceptronCertificate:
 
 def certify(X: Any, y: Any, request: Request) -> PerceptronCertificate:
     positive = (whole := as_dataset(X, y)).positive_class(request["positive"])
-    data = request.rows_to_certify(whole)
-    best = best_run(partial(new_path, data, positive, request), request)
+    with fingerprinting(whole.features, whole.codes) as fingerprint:
+        data = request.rows_to_certify(whole)
+        best = best_run(partial(new_path, data, positive, request), request)
     run, path = best.run, best.path
     iterate = path.iterate(run.step)
     counted, untouched, wrong = path.outcome(run.step, iterate)
@@ -85,6 +86,7 @@ def certify(X: Any, y: Any, request: Request) -> PerceptronCertificate:
             *(["The step weights were fixed before the data was seen."] if given else []),
         ],
         columns=columns,
+        fingerprint=fingerprint(),
         **{name: request[name] for name in RECORDED},
         restart=best.restart,
         step_weights=given and tuple(map(str, itertools.islice(checked_weights(given), len(run.trace)))),
