@@ -4,6 +4,7 @@ import csv
 import gzip
 
 import pytest
+from threadpoolctl import threadpool_limits
 
 from microchoice import InputError
 from microchoice.io.content import read_content
@@ -286,3 +287,15 @@ def test_a_count_of_rows_that_is_wrong_is_refused():
 
 def test_a_first_row_of_minus_signs_is_data():
     assert rows_of(train("a,b,c,y\n-,-,-,-\n+,-,+,+\n-,+,+,-\n", header=True))[0] == ["-"] * 4
+
+
+def test_pieces_and_threads_do_not_show(monkeypatch):
+    rows = [[f"w{i % 3}", i / 8, f'"{i},5"', '"a\nb"', i % 7 or "", -i, i % 2] for i in range(3000)]
+    content = "t,u,v,w,x,z,y\n" + delimited(rows[:2000]) + "\nw0,1,2,c,3,4,0,,\n" + delimited(rows[2000:])
+    whole = train(content)
+    assert rows_of(whole)[2999] == ["w1", 2998 / 8, 2998.5, "a\nb", 2, -2998, 0]
+    for name in ("delimited._BLOCK", "features._MANY_ROWS", "numerals._ROWS_AT_ONCE"):
+        monkeypatch.setattr(f"microchoice.io.{name}", 700)
+    with threadpool_limits(3):
+        cut = train(content)
+    assert (rows_of(cut), cut.notes, cut.table.reading) == (rows_of(whole), whole.notes, whole.table.reading)

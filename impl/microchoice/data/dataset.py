@@ -138,13 +138,12 @@ _LARGE = 2**22
 def fingerprint(features: Matrix, codes: NDArray[np.int32]) -> str:
     """SHA-256 over the shape, the class numbers and a digest of each block of rows."""
     with fingerprinting(features, codes) as finish:
-        pass
-    return finish()
+        return finish()
 
 
 @contextmanager
 def fingerprinting(features: Matrix, codes: NDArray[np.int32]) -> Iterator[Callable[[], str]]:
-    """Begin the `fingerprint` while the ``with`` block runs. After it, the function that this gives finishes it."""
+    """Begin the `fingerprint` while the ``with`` block runs. The function that this gives finishes it."""
     rows, width = features.shape
     starts, large = range(0, rows, _BLOCK_ROWS), stored_values(features).size > _LARGE
 

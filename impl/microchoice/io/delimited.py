@@ -27,7 +27,7 @@ _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ":
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS, _SAMPLE_CELLS = 200, 2**22, 200
 _NONE = "\x1f"  # Stands for the separator of a single column, and for one that is not ASCII.
 _QUOTED = rb'"[^"]*(?:""[^"]*)*"(?!")'
-_BLOCK = 2**22
+_BLOCK = 2**20
 _Spans = list[tuple[int, int]]
 
 
@@ -145,7 +145,7 @@ def _grid(content: bytes, separator: str, spans: _Spans) -> Grid:
 
     cuts = np.searchsorted(starts, np.arange(0, len(content), max(_BLOCK, 2**11 * length)))
     pieces = list(itertools.pairwise(sorted({*cuts.tolist(), len(lines)})))
-    table = pa.concat_tables(list(ordered_map(parse, pieces, large=len(pieces) > 2)))
+    table = pa.concat_tables(ordered_map(parse, pieces, large=len(pieces) > 2))
     return Grid(table, np.delete(lines, list(others)), sorted(others.values()), empty)
 
 
@@ -165,7 +165,7 @@ def _usual_length(content: bytes, separator: str) -> int:
 def _row_starts(content: bytes, spans: _Spans) -> tuple[Indices, Indices, Indices]:
     """The bytes at which rows start, and the file's end; the lines on which they do; and the empty lines."""
     data = np.frombuffer(content, np.uint8)
-    blocks = range(0, len(data), step := _BLOCK // 16)
+    blocks = range(0, len(data), step := _BLOCK // 4)
     starts = np.concatenate(
         [[0], *(np.flatnonzero(data[at : at + step] == ord("\n")) + at + 1 for at in blocks)]
     )

@@ -30,7 +30,7 @@ from microchoice.io.numerals import (
 )
 from microchoice.io.selection import Selection
 from microchoice.io.sheet import Hints, Sheet, tidied
-from microchoice.numerics.threads import ordered_map
+from microchoice.numerics.threads import in_order
 
 _MOST_CELLS_MADE_DENSE, _MANY_ROWS = 2**22, 2**16
 
@@ -42,25 +42,31 @@ def read_features(
     for the first time or for ``verify``. The sheet loses the features' cells, whose memory is wanted.
     """
     reader = _ColumnReader(sheet, hints, counted)
-    words, numeric = {}, np.ones(len(selection.features), dtype=bool)
+    words: dict[str, Words] = {}
+    numeric = np.ones(len(selection.features), dtype=bool)
     converted: list[int] = []
-    # Column by column, so that the space kept for those that prove to be text is never touched.
-    most = sum(not as_text.get(place, place in sheet.declared_text) for place in sheet.cells)
-    values = np.empty((sheet.block.shape[0], most), order="F")
     texts = [place for place, is_text in as_text.items() if is_text]
     to_read = np.flatnonzero(np.isin(selection.features, [*sheet.cells, *texts])).tolist()
-    wanted = [(int(selection.features[i]), selection.names[i]) for i in to_read]
-    columns = ordered_map(
-        lambda each: reader.read(*each, as_text.get(each[0])), wanted, large=len(values) > _MANY_ROWS
-    )
-    for done, (column, i, (place, name)) in enumerate(zip(columns, to_read, wanted, strict=True), start=1):
-        progress.report("Reading columns", done, len(to_read))
+    places = dict(zip(to_read, selection.features[to_read].tolist(), strict=True))
+    undeclared = [i for i, at in places.items() if not as_text.get(at, at in sheet.declared_text)]
+    # Column by column, so that the room kept for those that prove to be text need not be touched.
+    values = np.empty((sheet.block.shape[0], len(undeclared)), order="F")
+    room = dict(zip(undeclared, values.T, strict=True))
+
+    def read(i: int) -> tuple[int, Floats | Words]:
+        return i, reader.read(places[i], selection.names[i], as_text.get(places[i]), room.get(i))
+
+    def keep(found: tuple[int, Floats | Words]) -> None:
+        i, column = found
         if isinstance(column, Words):
-            words[name], numeric[i] = column, False
-        else:
+            words[selection.names[i]], numeric[i] = column, False
+        else:  # It stays in its room, or moves up to that of an earlier column, which is done with.
             values[:, len(converted)] = column
-            converted.append(place)
-    reading = reader.reading([name for _, name in wanted])
+            converted.append(places[i])
+        progress.report("Reading columns", len(words) + len(converted), len(to_read))
+
+    in_order(read, to_read, keep, large=len(values) > _MANY_ROWS)
+    reading = reader.reading([selection.names[i] for i in to_read])
     sheet.notes.extend(sorted(reader.notes))
     sheet.cells.update(dict.fromkeys(converted))
     pa.default_memory_pool().release_unused()
@@ -111,21 +117,24 @@ class _ColumnReader:
             index_base=self._sheet.index_base,
         )
 
-    def read(self, place: int, name: str, is_text: bool | None) -> Floats | Words:
-        """If ``is_text`` is None, the file's declaration decides, or else what most of the cells are."""
+    def read(self, place: int, name: str, is_text: bool | None, room: Floats | None) -> Floats | Words:
+        """If ``is_text`` is None, the file's declaration decides, or else what most of the cells are.
+
+        A column that may hold numbers comes with ``room`` for them.
+        """
         sheet = self._sheet
         if is_text is not False and place in sheet.declared_text:
             self._declared.add(name)
             was_tidied = self._stored.missing and name not in self._stored.declared
             if not was_tidied:
                 return sheet.words(place)
-        elif not is_text and (numbers := self._numbers(place, name, may_be_text=is_text is None)) is not None:
+        elif room is not None and (numbers := self._numbers(place, name, room, is_text is None)) is not None:
             return numbers
         return tidied(sheet.words(place), self._levels.get(name, ()))
 
-    def _numbers(self, place: int, name: str, *, may_be_text: bool) -> Floats | None:
+    def _numbers(self, place: int, name: str, room: Floats, may_be_text: bool) -> Floats | None:
         strings = self._sheet.strings(place)
-        if (self._flag or self._stored_mark(name)) != "," and (plain := plain_numbers(strings)):
+        if (self._flag or self._stored_mark(name)) != "," and (plain := plain_numbers(strings, room)):
             values, mark = plain
         else:
             column = Numerals(strings)

@@ -17,7 +17,7 @@ MARKS: tuple[Mark, Mark] = (".", ",")
 TRUTHS = {"false": False, "true": True}
 
 MISSING = ("", "?", "na", "n/a", "nan", "null", "#n/a", "<na>")
-_LONGEST, _SAMPLE_ROWS, _MANY_NUMBERS = 100, 500, 20
+_LONGEST, _SAMPLE_ROWS, _MANY_NUMBERS, _ROWS_AT_ONCE = 100, 500, 20, 2**16
 _SPACES = " \u00a0\u202f'’"
 _CURRENCY = re.compile(r"^([+-]?)[$€£¥]\s*|\s?[$€£¥]$")
 _MINUS = str.maketrans("−–‒‐‑－", "------")
@@ -86,13 +86,16 @@ def distinct_cells(strings: Any) -> tuple[Any, NDArray[np.integer]]:
     return coded.dictionary, as_numpy(coded.indices)
 
 
-def plain_numbers(strings: Any) -> tuple[Floats, Mark | None] | None:
-    """The quick way to read a column, if every cell is a finite number and none is in doubt; and its mark."""
+def plain_numbers(strings: Any, values: Floats) -> tuple[Floats, Mark | None] | None:
+    """The quick way to read a column into ``values``, if every cell is a finite number and none is in doubt; and
+    its mark.
+    """
     if strings.null_count:
         return None
     try:
         strings[:_SAMPLE_ROWS].cast(pa.float64())  # A long cast is slow to fail.
-        values = as_numpy(strings.cast(pa.float64()))
+        for at in range(0, len(values), _ROWS_AT_ONCE):
+            values[at : at + _ROWS_AT_ONCE] = as_numpy(strings[at : at + _ROWS_AT_ONCE].cast(pa.float64()))
     except pa.ArrowInvalid:
         return None
     if not np.isfinite(values).all():

@@ -11,6 +11,7 @@ import microchoice as mc
 from microchoice.core.draws import Draws
 from microchoice.data import dataset, matrix
 from microchoice.kinds.perceptron import counting, path, screening
+from microchoice.kinds.perceptron.mistakes import Iterate, Iterates
 from tests.samples import two_clouds
 
 
@@ -36,6 +37,24 @@ def test_block_sizes_and_threads_do_not_show_in_a_certificate(method, monkeypatc
         monkeypatch.setattr(module, name, value)
         with threadpool_limits(3):
             assert certify() == expected, name
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize(
+    ("rows", "columns", "count"), [(1, 1, 1), (193, 3, 65), (999, 90, 130), (screening._MOST_ROWS, 4, 9)]
+)
+def test_the_screen_counts_as_whole_numbers_do(rows, columns, count, order, monkeypatch):
+    """Margins of 0 and ±1 among terms near 2²⁷, which float32 cannot tell apart. The zero iterate errs on all."""
+    monkeypatch.setattr(screening, "_MOST_UNDECIDED", 1)
+    random = np.random.default_rng(0)
+    X, signs = random.integers(-9, 10, (rows, columns)), random.choice([-1, 1], rows)
+    weights, intercepts = random.integers(-2, 3, (count, columns)), random.integers(-1, 2, count)
+    X[-1 - rows // 2 :, 0] += 2**27
+    intercepts -= 2**27 * weights[:, 0]
+    weights[0], intercepts[0] = 0, 0
+    iterates = Iterates([Iterate(w * 1.0, float(b)) for w, b in zip(weights, intercepts, strict=True)])
+    found = screening.screened_count(np.array(X, np.float64, order=order), signs * 1.0, iterates)
+    assert found.tolist() == (signs[:, None] * (X @ weights.T + intercepts) <= 0).sum(axis=0).tolist()
 
 
 def test_a_memory_map_is_read_in_place(tmp_path):

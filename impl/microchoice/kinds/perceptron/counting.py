@@ -17,7 +17,7 @@ from microchoice.data.matrix import (
 )
 from microchoice.kinds.perceptron.mistakes import Iterates, mistakes
 from microchoice.kinds.perceptron.screening import screened_count
-from microchoice.numerics.threads import ordered_map
+from microchoice.numerics.threads import in_order, ordered_map
 
 _CHUNK_ROWS = 128
 _SWEEP_ROWS = 4096
@@ -41,22 +41,20 @@ class SignedRows:
 
     def count(self, iterates: Iterates) -> Indices:
         """Each iterate's mistakes on all the rows."""
-        errors = np.zeros(len(iterates), dtype=np.int64)
-        rows, spans = self.features.shape[0], list(row_chunks(self.features, _SWEEP_ROWS))
-        counts = ordered_map(
-            lambda span: self._count_chunk(span, iterates), spans, large=rows * len(iterates) > _LARGE
-        )
-        for count, span in zip(counts, spans, strict=True):
-            errors += count
-            progress.report("Counting errors", span.stop, rows)
+        errors, rows = np.zeros(len(iterates), dtype=np.int64), self.features.shape[0]
+
+        def add(counted: tuple[Indices, int]) -> None:
+            errors[:] += counted[0]
+            progress.report("Counting errors", counted[1], rows)
+
+        spans, large = row_chunks(self.features, _SWEEP_ROWS), rows * len(iterates) > _LARGE
+        in_order(lambda span: (self._count_chunk(span, iterates), span.stop), spans, add, large=large)
         return errors
 
     def wrong(self, iterate: Iterates) -> Mask:
         """Whether each row is a mistake of one iterate."""
-        spans, large = list(row_chunks(self.features)), stored_values(self.features).size > _LARGE
-        return np.concatenate(
-            list(ordered_map(lambda span: self.mistakes(span, iterate)[:, 0], spans, large=large))
-        )
+        spans, large = row_chunks(self.features), stored_values(self.features).size > _LARGE
+        return np.concatenate(ordered_map(lambda at: self.mistakes(at, iterate)[:, 0], spans, large=large))
 
     def count_among(self, which: Indices, iterates: Iterates, since: Indices | None = None) -> Indices:
         """Each iterate's mistakes on some rows. Row ``which[i]`` counts from iterate ``since[i]`` on."""
@@ -68,9 +66,9 @@ class SignedRows:
                 wrong &= since[span, None] <= np.arange(len(iterates))
             return np.asarray(wrong.sum(axis=0))
 
-        large = len(which) * len(iterates) > _LARGE // 8
-        counts = ordered_map(count_from, range(0, len(which), _CHUNK_ROWS), large=large)
-        return sum(counts, np.zeros(len(iterates), dtype=np.int64))
+        errors, starts = np.zeros(len(iterates), dtype=np.int64), range(0, len(which), _CHUNK_ROWS)
+        in_order(count_from, starts, errors.__iadd__, large=len(which) * len(iterates) > _LARGE // 8)
+        return errors
 
     def _count_chunk(self, span: slice, iterates: Iterates) -> Indices:
         rows, signs = self.read(span)

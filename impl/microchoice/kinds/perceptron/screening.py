@@ -17,7 +17,7 @@ _MOST_COLUMNS = 4096
 _MAGNITUDES = (2.0**-40, 2.0**40)
 _LEAST_BAND = 2.0**-900
 _TWO = np.float32(2).view(np.uint32)
-_ROWS_IN_CACHE = 128
+_ROWS_IN_CACHE = 192
 _MOST_ROWS = 255 * _ROWS_IN_CACHE  # A byte counts the mistakes in each place of the cache.
 # OpenBLAS takes a product of up to a million multiplications without first copying its factors.
 _TILE_ITERATES, _SMALL_PRODUCT = 64, 10**6
