@@ -91,8 +91,9 @@ def memory_map(X, y, copies=4):
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "rows.npy")
         stored = np.lib.format.open_memmap(file, "w+", X.dtype, (copies * len(X), COLUMNS))
-        stored.reshape(copies, len(X), COLUMNS)[:] = X
-        del stored
+        for i, part in enumerate(np.split(stored, copies)):
+            part[:] = np.roll(X, i, axis=1)  # Exact copies would be refused.
+        del stored, part
         mapped, labels = np.load(file, mmap_mode="r"), np.tile(y, copies)
         in_use = int(Path("/proc/self/status").read_text().partition("VmData:")[2].split()[0]) * 1024
         allowed, before = max(mapped.nbytes // 4, 400_000_000), resource.getrlimit(resource.RLIMIT_DATA)

@@ -98,9 +98,9 @@ def test_the_suffix_picks_the_format(compare, tmp_path, name, start):
 def test_the_bars_are_the_bounds():
     comparison = mc.compare(X, y, max_steps=20, seed=0)
     (axes,) = comparison.plot().axes
-    drawn = [entry for entry in comparison.entries if entry.name != "margin"]
-    assert [bar.get_width() for bar in axes.patches] == [e.risk_bound for e in drawn]
-    assert axes.texts[-2].get_text() == comparison["margin"].reason
+    bounds = [bar.get_width() for bar in axes.patches if bar.get_height() > 0.5]
+    assert bounds == [entry.risk_bound for entry in comparison.entries if entry.name != "margin"]
+    assert f"{comparison['margin'].reason}; no bound" in [text.get_text() for text in axes.texts]
 
 
 def test_a_model_without_steps_has_no_column_for_them():

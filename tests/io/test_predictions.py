@@ -23,7 +23,7 @@ def pair(labels, said):
 
 def classes(content, **flags):
     found = read(content, **flags)
-    return repr((found.labels.tolist(), found.predicted.tolist()))
+    return repr((found.labels.tolist(), found.table.predicted.tolist()))
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from microchoice.comparison.entries import Entry
 from microchoice.data.groups import Grouping
 from microchoice.data.labels import Label
 from microchoice.doubts import Assumed
+from microchoice.render.bars import Bar, Chart
 from microchoice.render.text import (
     aligned,
     clipped,
@@ -34,6 +35,7 @@ EACH_ALONE = (
     "Each row holds by itself. Taking the smallest of s rows costs delta: "
     "run with delta/s, or choose the row beforehand."
 )
+_HEADINGS = {"paper": "The paper", "extension": "Extensions", "rival": "Rivals", "ordinary": "Ordinary model"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,15 +82,25 @@ class Comparison:
 
     def plot(self, file: str | os.PathLike[str] | None = None) -> "Figure":
         """A matplotlib figure with a bar for each bound, saved too if ``file`` is given."""
-        from microchoice.comparison.figure import comparison_figure
-        from microchoice.render.plots import saved
+        from microchoice.render import plots
 
         grouped = f" in {count_of(self.groups.count, 'group')}" if self.groups else ""
         title = f"Bounds for a {self.model} and an ordinary model, on {self.rows:,} rows{grouped}, seed {self.seed}"
-        return saved(
-            comparison_figure(self.entries, majority_rate=self.majority_rate, delta=self.delta, title=title),
-            file,
-        )
+        parts: dict[str, list[Bar]] = {}
+        for e in self.entries:
+            name = e.title + (f", {plots.pub_label(e.pub, built_in=e.pub_built_in)}" if e.pub else "")
+            remark = (e.reason or "on rows held out") if e.train_rate is None else None
+            parts.setdefault(_HEADINGS[e.kind], []).append(
+                Bar(name, e.train_rate, e.risk_bound, remark=remark)
+            )
+        parts["No model"] = [Bar("Always the commonest class", self.majority_rate, None, is_baseline=True)]
+        key = f"bound, each by itself with {confidence(self.delta)} confidence"
+        chart = Chart(parts, bound_key=key, count_key="errors on the training rows (not a bound)")
+        figure = plots.NotebookFigure(figsize=(11, plots.chart_height(chart)), layout="constrained")
+        plots.draw_chart(figure, chart, title)
+        informative = [e.risk_bound for e in self.entries if e.risk_bound and e.risk_bound < 1] or [1.0]
+        figure.axes[0].set_xlim(0, min(1.0, 1.05 * max(self.majority_rate, *informative)))
+        return plots.saved(figure, file)
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(self.summary())}</pre>"

@@ -4,11 +4,12 @@ It never looks at the levels that training found: those depend on the rows, and 
 """
 
 import unicodedata
+from collections.abc import Container
 
 import numpy as np
 
 from microchoice.data.cells import Coded, is_missing
-from microchoice.data.table import Columns, Reading, Table, Words
+from microchoice.data.table import Columns, Table, Words
 from microchoice.errors import listing
 from microchoice.render.text import count_of
 
@@ -18,7 +19,7 @@ def as_words(cells: Coded, name: str, expected: Columns | None) -> Words:
     words = list(map(_spelling, cells.values))
     reading = expected and (expected.reading or expected.origin) and expected.as_read
     if reading and name not in reading.declared:
-        words = [None if word is None else _as_in_a_file(word, reading) for word in words]
+        words = [None if word is None else as_in_a_file(word, reading.missing) for word in words]
     merged = Words.of(words)
     return Words(merged.distinct, merged.codes[cells.codes])
 
@@ -55,6 +56,7 @@ def _spelling(value: object) -> str | None:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _as_in_a_file(word: str, reading: Reading) -> str | None:
+def as_in_a_file(word: str, missing: Container[str]) -> str | None:
+    """Without padding, in one Unicode form, and None if it is one of the ``missing`` words."""
     word = word.strip()
-    return None if word.lower() in reading.missing else unicodedata.normalize("NFC", word)
+    return None if word.lower() in missing else unicodedata.normalize("NFC", word)

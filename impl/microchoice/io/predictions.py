@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from microchoice.data.groups import Groups
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Matrix
-from microchoice.data.table import Columns, Ids, Origin, PredictedFile, Reading
+from microchoice.data.table import Columns, Origin, PredictedFile, Reading
 from microchoice.errors import InputError, listing
 from microchoice.io.labels import left_out_ids, read_groups, read_labels_and_predictions
 from microchoice.io.numerals import MISSING, Mark, distinct_cells
@@ -25,20 +25,13 @@ _MOST_OTHER_COLUMNS = 50
 
 @dataclass(frozen=True)
 class Predicted:
-    """``columns`` is what a certificate keeps of the file. Its one feature is the column of predictions."""
+    """The one feature of its ``table`` is the column of predictions."""
 
     source: str
+    table: PredictedFile
     labels: NDArray[Any]
-    predicted: NDArray[Any]
-    groups: Groups | None
-    columns: Columns
-    ids: dict[str, Ids]
     notes: tuple[str, ...]
-    other_cells: Matrix | None
-
-    @property
-    def table(self) -> PredictedFile:
-        return PredictedFile(self.predicted, self.columns, self.ids, self.other_cells)
+    groups: Groups | None
 
     @property
     def extent(self) -> str:
@@ -105,7 +98,9 @@ def _read(
     if others:
         sheet.notes.append(f"Columns left out: {listing((sheet.names[i] for i in others), most=20)}.")
     ids, cells = left_out_ids(sheet, others), _as_numbers(sheet, others[:_MOST_OTHER_COLUMNS])
-    return Predicted(source, labels, predicted, groups, columns, ids, tuple(sheet.notes), cells)
+    return Predicted(
+        source, PredictedFile(predicted, columns, ids, cells), labels, tuple(sheet.notes), groups
+    )
 
 
 def _as_numbers(sheet: Sheet, places: Sequence[int]) -> Matrix | None:

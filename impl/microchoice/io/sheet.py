@@ -1,7 +1,6 @@
 """What every reader returns: all the columns of a file, before any is chosen as the label or given a type."""
 
 import datetime
-import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -10,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from microchoice.data.levels import as_in_a_file
 from microchoice.data.matrix import Matrix, dense_column, is_sparse
 from microchoice.data.table import Columns, Words
 from microchoice.errors import InputError, listing
@@ -137,16 +137,16 @@ def as_words(strings: Any) -> Words:
 
 
 def tidied(words: Words, known: Iterable[object] = (), missing: Collection[str] = MISSING) -> Words:
-    """Without padding, in one Unicode form, and with None for the ``missing``. A ``known`` word stays as it is."""
+    """Each cell `as_in_a_file`, but a ``known`` word stays as it is."""
     texts = [word for word in known if isinstance(word, str)]
     spelled = {word.strip(): word for word in texts} | {word: word for word in texts}
 
     def tidy(cell: str | None) -> str | None:
-        if cell is None:
-            return None
-        if (word := cell if cell in spelled else cell.strip()) in spelled:
-            return spelled[word]
-        return None if word.lower() in missing else unicodedata.normalize("NFC", word)
+        return (
+            None
+            if cell is None
+            else spelled.get(cell, spelled.get(cell.strip(), as_in_a_file(cell, missing)))
+        )
 
     return words.respelled(tidy)
 

@@ -13,10 +13,12 @@ class Bar:
     rate: float | None
     bound: float | None
     is_baseline: bool = False
+    remark: str | None = None
+    """It stands in place of the words on the counted rate."""
 
     @property
     def words(self) -> str:
-        counted = "no rows counted" if self.rate is None else f"counted {percent(self.rate)}"
+        counted = self.remark or ("no rows counted" if self.rate is None else f"counted {percent(self.rate)}")
         if self.is_baseline:
             return counted
         if self.bound is None:

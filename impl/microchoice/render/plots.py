@@ -83,7 +83,11 @@ def draw_trace(
         ("splits in the tree" if is_tree else "step") + (" (log scale)" if last > _LINEAR_STEPS else "")
     )
     axes.grid(color="#e8e8e8")
-    finish(figure, axes, title, columns=legend_columns)
+    axes.set_title(textwrap.fill(printable(title), _TITLE_WIDTH), loc="left", fontsize=11, parse_math=False)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(
+        loc="outside lower center", ncols=legend_columns, frameon=False, fontsize=9, columnspacing=1.4
+    )
 
 
 def chart_height(chart: Chart) -> float:
@@ -136,12 +140,6 @@ def _by_step(axes: Axes, steps: Sequence[int], rates: Sequence[float], colour: s
     least, greatest = np.minimum.reduceat(rates, starts), np.maximum.reduceat(rates, starts)
     axes.fill_between(np.take(steps, starts), least, greatest, color=colour, alpha=0.25, linewidth=0)
     axes.plot(np.take(steps, starts), least, color=colour, linewidth=1.1, label=label)
-
-
-def finish(figure: FigureBase, axes: Axes, title: str, *, columns: int) -> None:
-    axes.set_title(textwrap.fill(printable(title), _TITLE_WIDTH), loc="left", fontsize=11, parse_math=False)
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside lower center", ncols=columns, frameon=False, fontsize=9, columnspacing=1.4)
 
 
 def _format(file: str) -> str:
