@@ -20,7 +20,7 @@ def certify(X, y, request):
 
 def outcome(data, rows, column, threshold):
     said = (data.features[rows, column] > threshold).astype(int)
-    return ex.CountedRows(data.labels(rows), said != data.codes[rows], lambda: ex.Slices(data.classes, said))
+    return data.counted(said != data.codes[rows], lambda: ex.Slices(data.classes, said), rows)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -67,5 +67,5 @@ FALSE_CALLS = ex.GuaranteeKind(
     rates=lambda _: [ex.Rate(quantity="false_call", by="answer", among=lambda rows: rows.predicted)],
     words={"false_call": "false-call rate"},
     meaning="An answer's false-call rate is the share of the cases given that answer which do not deserve it.",
-    gate="max_false_calls",
+    gates={"false_call": "max_false_calls"},
 )

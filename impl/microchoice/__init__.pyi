@@ -4,6 +4,7 @@ from .any_classifier import CertifiedClassifier as CertifiedClassifier
 from .battery.checks import PubReport as PubReport
 from .battery.checks import check_pub as check_pub
 from .certificate.base import Certificate as Certificate
+from .certificate.gates import Gate as Gate
 from .comparison import compare as compare
 from .comparison.entries import Entry as Entry
 from .comparison.result import Comparison as Comparison
@@ -17,9 +18,12 @@ from .kinds.perceptron.certificate import PerceptronCertificate as PerceptronCer
 from .kinds.perceptron.training import certify_perceptron as certify_perceptron
 from .kinds.predictions.certificate import FixedCertificate as FixedCertificate
 from .kinds.predictions.counting import certify_predictions as certify_predictions
+from .kinds.scores.threshold import certify_threshold as certify_threshold
 from .kinds.tree.certificate import TreeCertificate as TreeCertificate
 from .kinds.tree.training import certify_fitted_tree as certify_fitted_tree
 from .kinds.tree.training import certify_tree as certify_tree
+from .planning import Plan as Plan
+from .planning import plan as plan
 from .pubs.base import AnytimePub as AnytimePub
 from .pubs.base import IidPub as IidPub
 from .pubs.base import LossPub as LossPub

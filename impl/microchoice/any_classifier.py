@@ -15,6 +15,7 @@ from microchoice.data.matrix import Floats
 from microchoice.errors import InputError
 from microchoice.estimators import CertifyingEstimator
 from microchoice.kinds.candidates import KIND
+from microchoice.kinds.candidates.scores import scores_of
 from microchoice.kinds.candidates.training import certify_candidates
 from microchoice.options import DELTA, FIT_FRACTION
 from microchoice.pubs.base import PubLike
@@ -63,6 +64,8 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator, kind=KIND):  
         The fitted candidate whose errors were counted. Fitting it again voids the bound.
     certificate_ : Certificate
         Its bound, ``certificate_.risk_bound``. The certificate describes the model, and does not hold it.
+    threshold_ : float or None
+        With ``min_recall``, the threshold on the decision function of ``estimator_``, or else on its probability.
     classes_ : ndarray of shape (classes,)
         The labels, sorted.
     n_features_in_ : int
@@ -144,6 +147,7 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator, kind=KIND):  
         request = Request(KIND.name, estimators=self._candidates(), **self._keywords(groups))
         certificate, self.estimator_ = certify_candidates(X, y, request)
         self._issue(certificate)
+        self.threshold_, self._positive_ = certificate.threshold, certificate.positive
         classes = label_array(certificate.classes)
         learnt = np.asarray(getattr(self.estimator_, "classes_", classes))
         self.classes_ = (
@@ -162,9 +166,14 @@ class CertifiedClassifier(MetaEstimatorMixin, CertifyingEstimator, kind=KIND):  
         Returns
         -------
         labels : ndarray of shape (rows,)
-            What ``estimator_`` predicts.
+            What ``estimator_`` predicts. With ``min_recall``, the positive class where its score is at least
+            ``threshold_``.
         """
-        return self._kept().predict(X)
+        kept = self._kept()
+        if self.threshold_ is None or self._positive_ is None:
+            return kept.predict(X)
+        is_positive = scores_of(kept, X, self._positive_) >= self.threshold_
+        return self.classes_[(is_positive == (self.classes_[1] == self._positive_)).astype(np.intp)]
 
     @available_if(_kept_has("predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:

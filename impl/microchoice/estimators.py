@@ -28,13 +28,13 @@ from microchoice.kinds.candidates.routing import NO_WEIGHTS, check_outer_calls
 from microchoice.kinds.perceptron.certificate import PerceptronCertificate
 from microchoice.kinds.tree.certificate import TreeCertificate
 from microchoice.options import Option, show_in_signature, with_entries
-from microchoice.registry import Kind
+from microchoice.registry import Kind, gate_kinds
 from microchoice.request import certify
 
 _RANDOM_STATE = Option(
     "random_state", None, "The seed, or a RandomState to draw it. By default a fresh seed, which is recorded."
 )
-_NO_PARAMETERS = ("groups", "seed", "positive", "estimators")
+_NO_PARAMETERS = ("groups", "seed", "estimators")
 _Kind = TypeVar("_Kind", bound=Certificate)
 
 
@@ -57,7 +57,8 @@ class CertifyingEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __init_subclass__(cls, kind: Kind | None = None, **more: Any) -> None:
         """The parameters are the options of the ``kind``. scikit-learn reads them off the signature."""
         if kind:
-            own = (option for option in kind.every_option if option.name not in _NO_PARAMETERS)
+            others = (*_NO_PARAMETERS, *gate_kinds(), *([] if kind.gives_scores else ["positive"]))
+            own = (option for option in kind.every_option if option.name not in others)
             cls._kind, cls._options = kind, [*own, _RANDOM_STATE]
             show_in_signature(cls.__init__, cls._options)
             cls.__doc__ = with_entries(cls.__doc__, cls._options)

@@ -3,7 +3,7 @@
 from microchoice.certificate.base import Certificate
 from microchoice.certificate.description import Description
 from microchoice.core.fixed import best_candidate
-from microchoice.core.guarantees import CountedRows, Rate, Slices
+from microchoice.core.guarantees import CountedRows, Loss, Rate, Slices
 from microchoice.core.methods import Method
 from microchoice.core.rows import split
 from microchoice.data.dataset import Dataset, as_dataset
@@ -21,6 +21,7 @@ __all__ = [
     "Description",
     "GuaranteeKind",
     "Kind",
+    "Loss",
     "Method",
     "Option",
     "Rate",

@@ -1,14 +1,16 @@
 """An option is declared once. The command line, the functions, the estimators and their documentation all read that."""
 
+import hashlib
 import inspect
 import numbers
+import os
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from microchoice.errors import InputError, require_choice, require_delta, require_flag, require_integer
-from microchoice.limits import MAX_SAMPLE, MAX_SEED, MAX_STEPS
+from microchoice.limits import MAX_NOTES, MAX_SAMPLE, MAX_SEED, MAX_STEPS
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -27,6 +29,12 @@ class Option:
         What the command line parses: ``bool``, ``int``, ``float``, ``str`` or ``list[str]``. None for no flag.
     metavar : str, optional
         What stands for the value in ``--help``.
+    flag_name : str, optional
+        If the flag has another name than the keyword.
+    holds : {"subgroup", "answers", "counts"}, optional
+        If it is a column, with a value for each row. Its flag names a column of the file.
+    file_reader : str, optional
+        If its flag names a file, the "module:name" of what reads that.
     """
 
     name: str
@@ -35,10 +43,13 @@ class Option:
     check: Callable[[str, Any], Any] = lambda _, value: value
     flag_type: Any = str
     metavar: str | None = None
+    flag_name: str | None = None
+    holds: str | None = None
+    file_reader: str | None = None
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return "--" + (self.flag_name or self.name).replace("_", "-")
 
 
 def switch(name: str, default: bool, help: str) -> Option:
@@ -92,7 +103,54 @@ ASSUME = Option(
 GROUPS = Option(
     "groups", None, "Each row's group, such as its patient. The bound is then for new groups.", flag_type=None
 )
-EVERY_KIND = (DELTA, PUB, GROUPS, SEED, ASSUME)
+
+
+def _require_notes(name: str, value: object) -> dict[str, str]:
+    """From a mapping, or from the command line's KEY=TEXT."""
+    pairs: list[Any] = list(value.items()) if isinstance(value, Mapping) else []
+    if isinstance(value, list | tuple):
+        pairs = [str(each).split("=", 1) for each in value]
+    notes = {str(pair[0]).strip(): str(pair[-1]) for pair in pairs}
+    if not isinstance(value, Mapping | list | tuple) or "" in notes or any(len(pair) != 2 for pair in pairs):
+        raise InputError(f"{name} takes KEY=TEXT, or a dict in Python, as in model=triage-3; not {value!r}")
+    if len(notes) < len(pairs):
+        raise InputError(f"{name} is given one key twice; keep one")
+    if (
+        len(text := "".join([*notes, *notes.values()])) > MAX_NOTES
+        or text.encode(errors="replace").decode() != text
+    ):
+        raise InputError(f"{name} must be valid Unicode, of at most {MAX_NOTES:,} characters in all")
+    return notes
+
+
+def file_fingerprint(name: str, file: Any) -> str:
+    """The SHA-256 of a file's bytes."""
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"{name} must be the name of a file, not a {type(file).__name__}")
+    try:
+        with open(file, "rb") as stream:
+            return f"sha256:{hashlib.file_digest(stream, 'sha256').hexdigest()}"
+    except OSError as error:
+        raise InputError(f"cannot read the model's file {file}: {error.strerror}") from error
+
+
+ABOUT = Option(
+    "about",
+    None,
+    "A note for a reviewer, such as the model's name or the population. There may be several. None is checked.",
+    _require_notes,
+    list[str],
+    "KEY=TEXT",
+)
+EVERY_KIND = (DELTA, PUB, GROUPS, SEED, ASSUME, ABOUT)
+
+MODEL_FILE = Option(
+    "model_file",
+    None,
+    "The model's file. Its SHA-256 is recorded, for verify to check.",
+    file_fingerprint,
+    metavar="FILE",
+)
 
 POSITIVE = Option(
     "positive",

@@ -9,6 +9,7 @@ from microchoice_theory.extensions.concentration import G_SERFLING, BardenetMail
 from microchoice_theory.extensions.hypergeometric import HypergeometricDefinition
 from microchoice_theory.extensions.kl import KlDefinition
 from microchoice_theory.formula import Formula
+from microchoice_theory.loss_definitions import LOSS_DEFINITIONS, OverLooksDefinition
 from microchoice_theory.paper.s4_pubs import G_IID, G_WOR
 from microchoice_theory.precision import Number, Real, at_least
 
@@ -59,4 +60,6 @@ PUB_DEFINITIONS: dict[str, PubDefinition] = {
     "binomial": BinomialDefinition(),
     "serfling": FormulaDefinition(G_SERFLING, "without-replacement"),
     "bardenet-maillard": BardenetMaillardDefinition(),
+    **{name: LOSS_DEFINITIONS[name] for name in ("maurer-pontil", "betting", "anytime-betting")},
+    "anytime-binomial": OverLooksDefinition(),
 }

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from microchoice.certificate import storage
 from microchoice.certificate.checksum import plain
 from microchoice.certificate.description import Description
+from microchoice.certificate.gates import Gate
 from microchoice.certificate.migration import Original
 from microchoice.core.guarantees import Count, Guarantee
 from microchoice.core.paths import ChoiceStep, Step
@@ -23,7 +24,8 @@ from microchoice.data.table import Columns
 from microchoice.doubts import Assumed
 from microchoice.errors import InputError
 from microchoice.limits import MAX_SAMPLE
-from microchoice.registry import Kind, kind_of
+from microchoice.options import Option
+from microchoice.registry import Kind, asked_rates, gate_kinds, guarantee_kind, kind_of
 from microchoice.render.text import printable
 
 if TYPE_CHECKING:
@@ -60,6 +62,10 @@ class Certificate:
     risk_bound: float
     asked: dict[str, Any]
     guarantees: tuple[Guarantee, ...]
+    threshold: float | None
+    gates: tuple[Gate, ...]
+    about: dict[str, str]
+    model_fingerprint: str | None
     train_errors: int
     majority_errors: int
     rows: int
@@ -90,6 +96,11 @@ class Certificate:
     @property
     def kind(self) -> Kind:
         return kind_of(self.model, self.method)
+
+    @property
+    def column_options(self) -> list[Option]:
+        """The options whose columns its guarantees read. ``asked`` has the names of those."""
+        return [option for name in self.asked if (option := guarantee_kind(name).option).holds]
 
     @property
     def outcomes(self) -> tuple[Label, ...]:
@@ -150,6 +161,8 @@ class Certificate:
             return "classes must be all numbers or all text"
         if self.migrated_from is None and (self.assumed is None or self.class_counts is None):
             return "assumed and class_counts may be null only if it was migrated"
+        if fault := self._asked_fault():
+            return fault
         if self.positive is not None and self.positive not in self.classes:
             return "positive is not among the classes"
         if any(
@@ -165,6 +178,30 @@ class Certificate:
             else "its columns contradict each other"
         )
 
+    def _asked_fault(self) -> str | None:
+        for name, value in self.asked.items():
+            kind = guarantee_kind(name)
+            is_names = isinstance(value, list) and value and all(isinstance(each, str) for each in value)
+            try:
+                fits = (
+                    is_names
+                    if kind.option.holds
+                    else value == kind.option.check(name, value) != kind.option.default
+                )
+                kind.rates(value)
+            except (TypeError, ValueError):
+                fits = False
+            if not (fits and kind.suits(self.kind)):
+                return f"asked.{name} is not what that option can be for its model"
+        has_threshold = self.threshold is not None
+        if has_threshold != ("min_recall" in self.asked) or (has_threshold and len(self.guarantees) != 3):
+            return "a threshold goes with min_recall, and with three guarantees"
+        if has_threshold and (self.positive is None or asked_rates(self.asked)):
+            return "a threshold needs a positive class, and allows no other guarantee"
+        if not all(each.option in self.asked for each in self.guarantees[1:]):
+            return "it has a guarantee that was not asked for"
+        return None if {gate.name for gate in self.gates} <= gate_kinds().keys() else "it has an unknown gate"
+
     def range_fault(self) -> str | None:
         """What would keep it from being described. Only an edited certificate can have such a fault."""
         if not (
@@ -179,10 +216,13 @@ class Certificate:
         slices: list[Count | Guarantee] = [*(self.class_counts or ()), *self.guarantees]
         if not all(0 <= each.errors <= each.rows <= self.rows for each in slices):
             return "the count of a class or a guarantee is out of range"
+        losses = [each.losses for each in self.guarantees if each.losses is not None]
+        if not all(pairs and all(0 <= x <= 1 and times > 0 for x, times in pairs) for pairs in losses):
+            return "the losses of a guarantee are out of range"
         bounds = [
             self.risk_bound,
             *(step.risk_bound for step in self.trace),
-            *(each.bound for each in self.guarantees),
+            *(each.bound for each in self.guarantees if each.losses is None),
         ]
         if not all(0 <= bound <= 1 for bound in bounds):
             return "a risk_bound is not between 0 and 1"
@@ -199,7 +239,7 @@ class Certificate:
 
 def headlines(guarantees: Sequence[Guarantee]) -> dict[str, Any]:
     """The fields that repeat a guarantee, for a reader who wants one number."""
-    classes = [each for each in guarantees if (each.quantity, each.by) == ("miss", "class")]
+    classes = [each for each in guarantees if each.option == "per_class"]
     return {
         "risk_bound": guarantees[0].bound,
         "class_log_inv_delta": classes[0].log_inv_delta if classes else None,

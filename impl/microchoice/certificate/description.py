@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from microchoice.core.guarantees import Count, Guarantee
+from microchoice.certificate.gates import gated
+from microchoice.core.guarantees import Count, Guarantee, Loss
 from microchoice.doubts import Assumed
+from microchoice.planning import rows_with_no_errors
 from microchoice.pubs.registry import BUILT_IN
-from microchoice.registry import guarantee_kinds
+from microchoice.registry import asked_rates, guarantee_kind
 from microchoice.render.steps import slices_table, steps_table
 from microchoice.render.text import (
     TextTable,
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 MOST_ROWS = 20
 """Of classes, or of candidates, in a summary or a picture."""
 _LONGEST_NAME, _LONGEST_CANDIDATE = 40, 70
+_USEFUL_BOUND = 0.1  # What a slice without a gate is told the rows for.
 _SECOND_TRY = (
     "A second try on these rows must be paid for: to keep the better of two runs, give each half the delta."
 )
@@ -43,7 +46,6 @@ class SlicedRate:
 
     by: str | None
     words: str
-    meaning: str
     names: Sequence[str]
     counts: Sequence[Count]
     guarantees: Sequence[Guarantee] = ()
@@ -75,7 +77,7 @@ class SlicedRate:
             return (
                 f", and the {self.words} is at most {percent_up(max(each.bound for each in self.guarantees))}"
             )
-        return f", and each {self.by}'s {self.words} is at most its own bound"
+        return f", and each {clipped(self.by, _LONGEST_NAME)}'s {self.words} is at most its own bound"
 
 
 class Description(Generic[_Certificate]):
@@ -161,7 +163,7 @@ class Description(Generic[_Certificate]):
     def gap(self, L: float | None, bound: float, *, errors: int, n: int) -> float | None:
         """G is not stored, so a built-in PUB is asked again, and any other's is read off the bound."""
         c = self.c
-        if L is None or not n:
+        if L is None or not n or c.guarantees[0].losses:
             return None
         pub = BUILT_IN.get(c.pub) if c.pub_built_in else None
         if isinstance(pub, c.kind.method(c.method).pub_type):
@@ -191,7 +193,19 @@ class Description(Generic[_Certificate]):
         """All the guarantees, and what they rest on."""
         c = self.c
         where, units = (" on a random row of a new group", "groups") if c.groups else ("", "rows")
-        others = "".join(rate.clause() for rate in self.sliced_rates() if rate.guarantees)
+        asked = list(map(guarantee_kind, c.asked))
+        rates = (rate for rate in self.sliced_rates() if rate.guarantees)
+        others = "".join(
+            [
+                *(
+                    rate.clause()
+                    for rate in rates
+                    if not guarantee_kind(rate.guarantees[0].option or "").clause
+                ),
+                *(f", and the {words} is at most {bound}" for words, bound, _ in self.mean_losses()),
+                *(kind.clause(c) for kind in asked if kind.clause),
+            ]
+        )
         return printable(
             f"With {confidence(c.delta)} confidence the true error rate{where} is at most "
             f"{percent_up(c.risk_bound)}{others}, if the {units} are independent draws from one distribution, "
@@ -205,7 +219,7 @@ class Description(Generic[_Certificate]):
             return ["That bound is vacuous: it says nothing.", self.what_to_try, _SECOND_TRY]
         if c.delta > 0.5:
             return ["At so low a confidence the bound may well be wrong. For 95% confidence, delta is 0.05."]
-        if c.risk_bound >= c.majority_errors / c.rows:
+        if c.risk_bound >= c.majority_errors / c.rows and c.threshold is None:
             return ["That bound is no better than the majority class.", self.what_to_try, _SECOND_TRY]
         return []
 
@@ -213,9 +227,21 @@ class Description(Generic[_Certificate]):
         c = self.c
         beyond = "" if c.kind.method(c.method).in_paper else " (an extension of the paper)"
         outside = "" if c.pub_built_in else " (not built in)"
+        if for_losses := {each.pub for each in c.guarantees if each.pub} - {c.pub}:
+            outside += printable(f", and {min(for_losses)} for losses")
+        held = [*self.data_held(), *([] if c.threshold is None else ["the threshold is one row's score"])]
         return [
             *self.error_facts(),
-            *([("Groups", the_groups(c.groups, c.rows))] if c.groups else []),
+            *(
+                (words.split(" over ")[0].capitalize(), f"at most {bound}; counted {mean}")
+                for words, bound, mean in self.mean_losses()
+            ),
+            *([("Groups", the_groups(c.groups, c.rows, c.guarantees))] if c.groups else []),
+            *(
+                []
+                if c.threshold is None
+                else [("Threshold", printable(f"{c.positive!r} if the score is at least {c.threshold!r}"))]
+            ),
             *self.model_facts(),
             (
                 "Majority class",
@@ -223,8 +249,30 @@ class Description(Generic[_Certificate]):
             ),
             ("Method", f"{c.method}{beyond}, with the PUB {printable(c.pub)}{outside}"),
             *([] if c.seed is None else [("Seed", str(c.seed))]),
-            *([("Data it holds", "; ".join(held))] if (held := self.data_held()) else []),
+            *([("Data it holds", "; ".join(held))] if held else []),
+            *(("Gate", f"{gate.flag}: {'passed' if gate.passed else 'FAILED'}") for gate in c.gates),
+            *([("Model file", printable(c.model_fingerprint))] if c.model_fingerprint else []),
+            *(("About", clipped(f"{key} = {text}", 300)) for key, text in c.about.items()),
         ]
+
+    def mean_losses(self) -> list[tuple[str, str, str]]:
+        """For each loss that is bounded: what it is called, its bound, and its counted mean."""
+        losses = {
+            (each.option, each.quantity): each for each in asked_rates(self.c.asked) if isinstance(each, Loss)
+        }
+        found = []
+        for each in self.c.guarantees:
+            if each.losses and (loss := losses.get((each.option, each.quantity))):
+                kind, units = guarantee_kind(each.option or ""), sum(times for _, times in each.losses)
+                mean = loss.low + (loss.high - loss.low) * sum(x * times for x, times in each.losses) / units
+                counted = percent(mean) if kind.limits[1] == 1 else f"{mean:,.4g}"
+                found.append((kind.words.get(each.quantity, each.quantity), kind.show(each.bound), counted))
+        return found
+
+    def meanings(self) -> list[str]:
+        """A sentence for each kind of guarantee that was asked for."""
+        texts = [kind.meaning for kind in map(guarantee_kind, self.c.asked) if kind.meaning]
+        return [text.replace("miss rate", "error rate") for text in texts] if self.merged_classes() else texts
 
     def merged_classes(self) -> list[str]:
         """What an error is, if the classifier does not tell all the classes apart."""
@@ -238,27 +286,46 @@ class Description(Generic[_Certificate]):
     def sliced_rates(self) -> list[SlicedRate]:
         """The errors in each class, bounded or not, and then every other rate that has guarantees."""
         c, rates = self.c, {}
-        for key, run in itertools.groupby(c.guarantees[1:], lambda each: (each.quantity, each.by)):
-            found = list(run)
-            kind = next((kind for kind in guarantee_kinds() if key[0] in kind.words), None)
-            words, meaning = (kind.words[key[0]], kind.meaning) if kind else (key[0], "")
+        counts = (each for each in c.guarantees[1:] if each.losses is None)
+        for key, run in itertools.groupby(counts, lambda each: (each.option or "", each.quantity, each.by)):
+            (option, quantity, by), found = key, list(run)
             names = ["all" if each.given is None else repr(each.given) for each in found]
+            words = guarantee_kind(option).words.get(quantity, quantity)
             rates[key] = SlicedRate(
-                key[1], words, meaning, names, [Count(g.rows, g.errors) for g in found], found
+                by, words, names, [Count(each.rows, each.errors) for each in found], found
             )
-        if c.class_counts is None:
+        if c.class_counts is None or c.threshold is not None:
             return list(rates.values())
-        unbounded = SlicedRate("class", "miss rate", "", list(map(repr, c.classes)), ())
-        classes = replace(rates.pop(("miss", "class"), unbounded), counts=c.class_counts)
+        unbounded = SlicedRate("class", "miss rate", list(map(repr, c.classes)), ())
+        classes = replace(rates.pop(("per_class", "miss", "class"), unbounded), counts=c.class_counts)
         if merged := self.merged_classes():  # A class that the model never names cannot be said to be missed.
-            meaning = classes.meaning.replace("miss rate", "error rate")
-            classes = replace(classes, words="error rate", meaning=meaning, notes=merged)
+            classes = replace(classes, words="error rate", notes=merged)
         return [classes, *rates.values()]
 
+    def too_few_rows(self, rate: SlicedRate) -> list[str]:
+        """A note on the slices that could not reach their gate, or a useful bound, even with no error."""
+        if not rate.guarantees or (L := rate.guarantees[0].log_inv_delta) is None:
+            return []
+        limits = (gate.limit for gate in self.c.gates if rate.guarantees[0] in gated(self.c, gate.name))
+        if not 0 < (target := next(limits, _USEFUL_BOUND)) < 1:
+            return []
+        needed = rows_with_no_errors(target, L)
+        if not (
+            short := [
+                name for name, each in zip(rate.names, rate.guarantees, strict=False) if each.rows < needed
+            ]
+        ):
+            return []
+        which = ", ".join(clipped(name, _LONGEST_NAME) for name in short[:3])
+        more = f" and {len(short) - 3:,} more" if len(short) > 3 else ""
+        return [
+            f"Too few rows for {which}{more}: even with no error, a bound of {percent(target)} takes {needed:,}."
+        ]
+
     def table(self, rate: SlicedRate, most: int | None = None) -> TextTable:
-        places, notes = rate.worst(most), list(rate.notes)
+        places, notes = rate.worst(most), [*rate.notes, *self.too_few_rows(rate)]
         columns = {
-            rate.noun.capitalize(): [rate.names[i] for i in places],
+            rate.noun[:1].upper() + rate.noun[1:]: [rate.names[i] for i in places],
             "Rows": [f"{rate.counts[i].rows:,}" for i in places],
             "Errors": [f"{rate.counts[i].errors:,}" for i in places],
             "Counted": ["-" if one is None else percent(one) for one in map(rate.counted, places)],
@@ -275,7 +342,8 @@ class Description(Generic[_Certificate]):
                 f"These are the {len(places)} highest {'bounds' if bounded else 'counted rates'} of "
                 f"{len(rate.names):,} {rate.plural}. The certificate has all, and so has the page of show --html."
             )
-        caption = f"Each {rate.by}:" if rate.by else f"The {rate.words}:"
+        caption = f"Each {rate.by}" if rate.by else f"The {rate.words}"
+        caption += f", with delta {bounded[0].delta:.3g}{' each' if rate.by else ''}:" if bounded else ""
         rows = list(map(list, zip(*columns.values(), strict=True)))
         caption = caption if bounded else f"Errors in each {rate.by} (counts, not bounds):"
         return TextTable(printable(caption), list(map(printable, columns)), rows, notes)
@@ -333,10 +401,17 @@ def assuming(assumed: Sequence[Assumed] | None) -> str:
     return printable(f"; and assuming that {clauses}") if clauses else ""
 
 
-def the_groups(groups: "Grouping", rows: int) -> str:
+def the_groups(groups: "Grouping", rows: int, guarantees: Sequence[Guarantee] = ()) -> str:
     column = "" if groups.column is None else printable(f", by {groups.column!r}")
     found = f"{count_of(groups.count, 'group')} in {count_of(rows, 'row')}{column}"
-    return f"{found}; at most one row of each is counted, drawn by the seed"
+    drawn, means = (
+        "at most one row of each is counted, drawn by the seed",
+        "every row counts, through its group's mean",
+    )
+    if not any(each.losses and each.rows == rows for each in guarantees):
+        return f"{found}; {drawn}"
+    has_counts = any(each.losses is None for each in guarantees)
+    return f"{found}; {means}" + (f" of a loss; for a rate, {drawn}" if has_counts else "")
 
 
 def some_names(names: Sequence[str], most: int) -> str:

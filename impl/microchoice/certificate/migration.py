@@ -4,7 +4,7 @@ Each format only added fields, so a migration gives each new field the value tha
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -22,7 +22,8 @@ _ADDED: dict[int, dict[str, dict[str, Any]]] = {
         "perceptron": {"untouched_class_counts": None},
     },
     4: {
-        "all": {"assumed": None, "asked": {}, "guarantees": [], "migrated_from": None},
+        "all": {"asked": {}, "guarantees": [], "gates": [], "about": {}}
+        | dict.fromkeys(["assumed", "threshold", "model_fingerprint", "migrated_from"]),
         "columns": {"unused_levels": {}},
         "reading": {"as_shown": True},
         "tree": {"cut_counts": None},
@@ -78,11 +79,20 @@ def _guarantees(c: Any) -> tuple[Guarantee, ...]:
     rows, errors = getattr(kept, "untouched_rows", c.n), getattr(kept, "untouched_errors", c.train_errors)
     share = Fraction(c.delta) / (2 if c.class_bounds else 1)
     L = kept.log_inv_delta if kept else None
-    found = [Guarantee("error", None, None, rows, errors, -fraction_up(-share), L, c.risk_bound)]
+    error = Guarantee(
+        quantity="error",
+        rows=rows,
+        errors=errors,
+        pub=c.pub,
+        delta=-fraction_up(-share),
+        log_inv_delta=L,
+        bound=c.risk_bound,
+    )
     counts: tuple[Count, ...] = getattr(c, "untouched_class_counts", None) or c.class_counts or ()
-    for label, each, bound in zip(c.classes, counts, c.class_bounds or (), strict=False):
-        delta = -fraction_up(-share / len(c.classes))
-        found.append(
-            Guarantee("miss", "class", label, each.rows, each.errors, delta, c.class_log_inv_delta, bound)
-        )
-    return tuple(found)
+    miss = replace(
+        error, quantity="miss", by="class", option="per_class", log_inv_delta=c.class_log_inv_delta
+    )
+    return error, *(
+        replace(miss, given=y, **asdict(each), delta=-fraction_up(-share / len(c.classes)), bound=bound)
+        for y, each, bound in zip(c.classes, counts, c.class_bounds or (), strict=False)
+    )

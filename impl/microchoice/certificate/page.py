@@ -28,6 +28,7 @@ _MOST_BARS, _MOST_NAMES, _MOST_LINES = 12, 100, 500
 _EVIDENCE = {
     "features": ("X, y", "X", "rows"),
     "predictions": ("y=y, predicted=predicted", "predicted", "predictions"),
+    "scores": ("y=y, scores=scores", "scores", "scores"),
     "estimators": ("X, y, model=model", "X", "rows"),
 }
 """For what a kind takes: the arguments of `verify`, the one beside the labels, and what that holds."""
@@ -50,6 +51,7 @@ def page(d: Description[Any], file_name: str, *, steps: bool = False, needs_data
         python=_python(c, file_name),
         evidence=_EVIDENCE[c.kind.takes],
         needs_data=needs_data,
+        beside=[option.name for option in c.column_options],
         chart=picture.chart(d, _MOST_BARS),
         trace=trace and Markup(base64.b64encode(trace).decode()),
         pub_is=known and (known.__doc__ or "").partition("\n")[0],
@@ -69,8 +71,10 @@ def _command(c: "Certificate", file_name: str, needs_data: bool) -> str | None:
     if c.kind.takes == "estimators":
         return None
     words = ["microchoice verify", _shell_word(file_name), *(["DATA"] if needs_data else [])]
-    if c.kind.takes == "predictions" and c.columns.origin is None:
-        words.append("--label LABELS --predictions PREDICTIONS")
+    if c.kind.takes != "features" and c.columns.origin is None:
+        words.append(f"--label LABELS --{c.kind.takes} {c.kind.takes.upper()}")
+    if c.columns.origin is None:
+        words += (f"{option.flag} COLUMN" for option in c.column_options for _ in c.asked[option.name])
     if c.groups and c.groups.column is None:
         words.append("--group GROUPS")
     return " ".join(words)
@@ -89,6 +93,7 @@ def _python(c: "Certificate", file_name: str) -> list[str]:
     if c.columns.origin is not None:
         return []
     arguments = ["certificate", _EVIDENCE[c.kind.takes][0], *(["groups=groups"] if c.groups else [])]
+    arguments += (f"{option.name}={option.name}" for option in c.column_options)
     return [
         "from pathlib import Path",
         "import microchoice as mc",

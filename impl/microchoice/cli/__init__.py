@@ -8,13 +8,12 @@ import typer
 from typer.core import TyperCommand
 
 from microchoice import __version__
-from microchoice.cli import pubs, stored, training
+from microchoice.cli import plan, pubs, stored, training
 from microchoice.cli.faults import exit_status
-from microchoice.cli.gates import gate_flags
-from microchoice.cli.options import flags_of, with_flags
+from microchoice.cli.options import column_flags, flags_of, with_flags
 from microchoice.cli.output import show
 from microchoice.errors import InputError, no_data_warnings
-from microchoice.registry import guarantee_kinds, kinds
+from microchoice.registry import certificate_options, kinds
 
 
 class _Command(TyperCommand):
@@ -51,15 +50,14 @@ def application() -> typer.Typer:
     )
     app.callback()(_root)
     for_files = [kind for kind in kinds() if kind.takes != "estimators"]
-    to_compare = flags_of(
-        [kind for kind in for_files if kind.compare], but=[each.option for each in guarantee_kinds()]
-    )
+    to_compare = flags_of([kind for kind in for_files if kind.compare], but=certificate_options())
     for command in (
-        with_flags(training.certify, [*flags_of(for_files), *gate_flags()]),
+        with_flags(training.certify, flags_of(for_files)),
         with_flags(training.compare, to_compare),
         stored.show,
-        stored.verify,
+        with_flags(stored.verify, column_flags()),
         stored.predict,
+        plan.plan,
         pubs.pubs,
         pubs.check_pub,
     ):

@@ -1,19 +1,22 @@
 """The arguments and flags that several commands share, declared once."""
 
 import inspect
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from microchoice import options
 from microchoice.errors import InputError
-from microchoice.registry import DEFAULT_KIND, Kind
+from microchoice.registry import DEFAULT_KIND, Kind, guarantee_kinds
 
 if TYPE_CHECKING:
+    from microchoice.data.beside import Column
     from microchoice.io.predictions import Predicted
     from microchoice.io.read import Loaded
+    from microchoice.io.sheet import Hints
+    from microchoice.request import Request
 
 Data = Annotated[
     str | None,
@@ -56,27 +59,29 @@ class Source:
     decimal: Decimal = None
     encoding: Encoding = None
 
-    def read(self) -> "Loaded":
+    def hints(self) -> "Hints":
+        from microchoice.io.sheet import Hints
+
+        return Hints(self.header, self.decimal, encoding=self.encoding)
+
+    def read(self, beside: "Sequence[Column]" = ()) -> "Loaded":
         from microchoice.io.read import read_training
 
         given = {name: value for name, value in vars(self).items() if value is not None and name != "data"}
-        return read_training(self.data, **given)
+        return read_training(self.data, beside=beside, **given)
 
-    def read_predictions(self, column: str) -> "Predicted":
-        from microchoice.io.predictions import read_predictions
+    def read_predictions(self, column: str, request: "Request") -> "Predicted":
+        from microchoice.io.predictions import Answers, read_predictions
         from microchoice.io.selection import Roles
-        from microchoice.io.sheet import Hints
 
         if self.data is None:
-            raise InputError("DATA is missing: --predictions names a column of your own file")
-        roles, hints = (
-            Roles(self.label, self.group, column),
-            Hints(self.header, self.decimal, encoding=self.encoding),
-        )
-        return read_predictions(self.data, roles, hints, drop=self.drop or (), text=self.text or ())
+            raise InputError(f"DATA is missing: --{request.kind.takes} names a column of your own file")
+        answers = Answers(request.kind.takes == "scores", request.asked.get("abstain"), request.columns)
+        roles, drop, text = Roles(self.label, self.group, column), self.drop or (), self.text or ()
+        return read_predictions(self.data, roles, self.hints(), drop=drop, text=text, answers=answers)
 
 
-def flags_of(kinds: list[Kind], *, but: Iterable[options.Option] = ()) -> list[options.Option]:
+def flags_of(kinds: list[Kind], *, but: Sequence[options.Option] = ()) -> list[options.Option]:
     """``--model``, and each option that one of these kinds has a flag for."""
     trained = [kind for kind in kinds if kind.takes == "features"]
     names = [kind.name for kind in trained]
@@ -92,20 +97,32 @@ def flags_of(kinds: list[Kind], *, but: Iterable[options.Option] = ()) -> list[o
         ),
     }
     for option in (option for kind in kinds for option in kind.every_option):
-        if option.flag_type and option not in but:
+        if option.flag_type and option.name not in {each.name for each in but}:
             flags.setdefault(option.name, option)
     return list(flags.values())
 
 
+def column_flags() -> list[options.Option]:
+    """For ``verify``: the options whose columns a guarantee reads."""
+    help = "The column that certify was given for this flag. [default: the certificate's]"
+    return [replace(each.option, help=help) for each in guarantee_kinds() if each.option.holds]
+
+
 def with_flags(command: Callable[..., None], flags: list[options.Option]) -> Callable[..., None]:
-    """The command as typer needs it. Its first parameters are a `Source`, and the ``flags`` that were given."""
-    source = inspect.signature(Source).parameters
-    own = list(inspect.signature(command).parameters.values())[2:]
-    parameters = [*source.values(), *map(_parameter, flags), *own]
+    """The command as typer needs it. ``source`` gets a `Source`, and ``given`` the ``flags`` that were given."""
+    own = dict(inspect.signature(command).parameters)
+    source = inspect.signature(Source).parameters if own.pop("source", None) else {}
+    del own["given"]
+    parameters = [*source.values(), *own.values(), *map(_parameter, flags)]
 
     def spread(**values: Any) -> None:
         given = {flag.name: value for flag in flags if (value := values.pop(flag.name)) is not None}
-        command(Source(**{name: values.pop(name) for name in source}), given, **values)
+        for flag in (flag for flag in flags if flag.holds and flag.name in given):
+            names = given[flag.name] if isinstance(given[flag.name], list) else [given[flag.name]]
+            given[flag.name] = dict.fromkeys(names)  # Their values are still to be read.
+        if source:
+            values["source"] = Source(**{name: values.pop(name) for name in source})
+        command(given=given, **values)
 
     spread.__name__, spread.__doc__ = command.__name__, command.__doc__
     spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

@@ -10,17 +10,20 @@ from microchoice.cli.output import show, working
 
 def pubs() -> None:
     """List the fixed-classifier bounds (PUBs)."""
+    from microchoice.pubs.base import AnytimePub, LossPub, Pub
     from microchoice.pubs.registry import BUILT_IN, entry_points
     from microchoice.render.text import printable
 
-    rows = [(name, pub.sampling, (pub.__doc__ or "").split("\n")[0]) for name, pub in BUILT_IN.items()]
+    def sampling(pub: Pub) -> str:
+        return (
+            pub.sampling + ", losses" * isinstance(pub, LossPub) + ", any time" * isinstance(pub, AnytimePub)
+        )
+
+    rows = [(name, sampling(pub), (pub.__doc__ or "").split("\n")[0]) for name, pub in BUILT_IN.items()]
     for name, point in entry_points().items():
         clash = " It is ignored, since it takes a built-in name." if name in BUILT_IN else ""
         rows.append((printable(name), "(not loaded)", printable(f"Not built in: {point.value}.{clash}")))
-    show(
-        f"{name:<18} {sampling:<20} {summary}"
-        for name, sampling, summary in [("name", "sampling", ""), *rows]
-    )
+    show(f"{name:<18} {kind:<22} {summary}" for name, kind, summary in [("name", "sampling", ""), *rows])
 
 
 def check_pub(

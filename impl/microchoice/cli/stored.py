@@ -16,6 +16,7 @@ from microchoice.render.text import printable
 if TYPE_CHECKING:
     from microchoice.certificate.base import Certificate
     from microchoice.certificate.description import Description
+    from microchoice.data.beside import Column
     from microchoice.io.predictions import Predicted
     from microchoice.io.read import Loaded
     from microchoice.io.selection import Roles
@@ -89,35 +90,62 @@ def _write_page(description: "Description[Any]", source: str, file: str, *, step
 
 
 def verify(
+    given: dict[str, Any],
     certificate: CertificateFile,
     data: Data = None,
     pub: OutsidePub = None,
     label: Annotated[str | None, _column_of("labels")] = None,
     predictions: Annotated[str | None, _column_of("predictions")] = None,
+    scores: Annotated[str | None, _column_of("scores")] = None,
     group: Annotated[str | None, _column_of("groups")] = None,
+    model_file: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Check that this is the model's file that was recorded."),
+    ] = None,
     header: options.Header = None,
     decimal: options.Decimal = None,
     encoding: options.Encoding = None,
 ) -> None:
     """Check a certificate against the data that was certified.
 
-    The values of a PUB that is not built in are held to the exact tail, without running its code.
+    The values of a PUB that is not built in are held to a built-in one, without running its code.
     """
+    from microchoice.data.beside import Column
     from microchoice.io.selection import Roles
     from microchoice.io.sheet import Hints
     from microchoice.verification.checks import verify as check
 
     stored = _load(certificate)
-    flags = Roles(label, group, predictions)
-    _require_columns(stored, flags)
+    flags = Roles(label, group, _model_column(stored, {"predictions": predictions, "scores": scores}))
+    if stored.groups and stored.groups.column is None and group is None:
+        raise InputError("this certificate does not say which column holds the groups; name it with --group")
+    if spare := given.keys() - stored.asked.keys():
+        raise InputError(f"this certificate reads no column for {listing(sorted(spare))}")
+    beside = [
+        Column(option, name)
+        for option in stored.column_options
+        for name in given.get(option.name, stored.asked[option.name])
+    ]
     _require_data(stored, data, f"the data that was certified: microchoice verify {certificate} DATA")
     try:
-        loaded = _read_certified(stored, data, flags, Hints(header, decimal, encoding=encoding))
+        loaded = _read_certified(stored, data, flags, Hints(header, decimal, encoding=encoding), beside)
     except MismatchError as error:
         output.show(_verdict(stored, mismatch=f"data: {error}"))
         raise typer.Exit(1) from error
     with working():
-        result = check(stored, loaded.table, loaded.labels, pub=pub, groups=loaded.groups)
+        columns = {
+            option.name: {each.name: each.values for each in loaded.beside if each.option == option}
+            for option in stored.column_options
+        }
+        result = check(
+            stored,
+            loaded.table,
+            loaded.labels,
+            pub=pub,
+            groups=loaded.groups,
+            model_file=model_file,
+            **columns,
+        )
     verdict = _verdict(stored, result.mismatch, result.cannot_know, result.doubts, ran_pub=pub is not None)
     output.show([*what_was_read(loaded), "", *verdict])
     warn(*(f"warning: {warning}" for warning in result.warnings if warning not in result.doubts))
@@ -159,39 +187,38 @@ def predict(
         show_bytes(content)
 
 
-def _require_columns(certificate: "Certificate", flags: "Roles") -> None:
-    """What a certificate from Python does not say of a file, the flags must."""
+def _model_column(certificate: "Certificate", flags: dict[str, str | None]) -> str | None:
+    """The flag for the predictions or the scores. A certificate from Python does not say which column has them."""
     takes = certificate.kind.takes
     if takes == "estimators":
         raise InputError(
             "this certificate is of a CertifiedClassifier, and holds no model; verify it in Python, with the "
             "fitted one: microchoice.verify(certificate, X, y, model=fitted)"
         )
-    if takes == "features" and flags.predictions is not None:
+    if spare := [name for name, column in flags.items() if column is not None and name != takes]:
+        what = f"holds its {certificate.model}" if takes == "features" else f"is of {takes}"
+        raise InputError(f"this certificate {what}, so there is no use for --{spare[0]}")
+    if takes in flags and flags[takes] is None and not certificate.columns.origin:
         raise InputError(
-            f"this certificate holds its {certificate.model}, so there is no use for --predictions"
+            f"this certificate does not say which column holds the {takes}; name it with --{takes}"
         )
-    if takes == "predictions" and flags.predictions is None and not certificate.columns.origin:
-        raise InputError(
-            "this certificate does not say which column holds the predictions; name it with --predictions"
-        )
-    if certificate.groups and certificate.groups.column is None and flags.group is None:
-        raise InputError("this certificate does not say which column holds the groups; name it with --group")
+    return flags.get(takes)
 
 
 def _read_certified(
-    certificate: "Certificate", data: str | None, flags: "Roles", hints: "Hints"
+    certificate: "Certificate", data: str | None, flags: "Roles", hints: "Hints", beside: "Sequence[Column]"
 ) -> "Loaded | Predicted":
-    from microchoice.io.predictions import read_certified_predictions
+    from microchoice.io.predictions import Answers, read_certified_predictions
     from microchoice.io.read import read_for_classifier
 
     columns, classes = certificate.columns, certificate.classes
     group = certificate.groups.column if certificate.groups else None
     hints = replace(hints, certified_rows=certificate.rows)
-    if certificate.kind.takes == "predictions":
-        return read_certified_predictions(data, flags, hints, columns, classes, group)
+    if certificate.kind.takes != "features":
+        answers = Answers(certificate.kind.takes == "scores", certificate.asked.get("abstain"), beside)
+        return read_certified_predictions(data, flags, hints, columns, classes, group, answers)
     loaded = read_for_classifier(
-        data, replace(hints, expected=columns), classes=classes, flags=flags, group=group
+        data, replace(hints, expected=columns), classes=classes, flags=flags, group=group, beside=beside
     )
     if new := [name for name in loaded.unused if columns.origin and name not in columns.origin.dropped]:
         raise MismatchError(f"the certified data had no column {listing(new)}")
@@ -234,13 +261,15 @@ def _verdict(
     )
     if mismatch is not None:
         return [printable(f"NOT VERIFIED. The first mismatch is in {mismatch}."), issued]
+    has_no_least = certificate.asked.get("anytime") or any(each.losses for each in certificate.guarantees)
+    held = "the exact tail" + (", and to betting unless its level is assumed" if has_no_least else "")
     code = ", and to the code that --pub names." if ran_pub else ". None of its code was run."
     return [
         "Verified: this is the certified data, the errors recount, and the theory bears out the bound.",
         described(certificate).sentence(),
         *(printable(f"But the bound may be void. {doubt}") for doubt in doubts),
         issued,
-        *([] if certificate.pub_built_in else [f"That PUB's values were held to the exact tail{code}"]),
+        *([] if certificate.pub_built_in else [f"That PUB's values were held to {held}{code}"]),
         "",
         "No check can know:",
         *(printable(f"  - {doubt}") for doubt in cannot_know),

@@ -1,15 +1,15 @@
 """The commands that train: ``certify`` and ``compare``."""
 
+import pkgutil
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from microchoice.cli import options
-from microchoice.cli.gates import Gates
 from microchoice.cli.options import Source
 from microchoice.cli.output import show, warn, what_was_read, working
 from microchoice.errors import InputError, require_choice
-from microchoice.registry import DEFAULT_KIND, Kind, get_kind, kinds
+from microchoice.registry import DEFAULT_KIND, Kind, certificate_options, get_kind, kinds
 
 if TYPE_CHECKING:
     from microchoice.io.predictions import Predicted
@@ -25,6 +25,12 @@ def certify(
             metavar="COLUMN", help="Train nothing, and certify the model that predicted this column."
         ),
     ] = None,
+    scores: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN", help="Train nothing, and set a threshold on these scores for --min-recall."
+        ),
+    ] = None,
     json: options.Json = False,
     out: Annotated[str | None, typer.Option(metavar="CERT.json", help="Store the certificate.")] = None,
     plot: options.Plot = None,
@@ -34,22 +40,31 @@ def certify(
     It trains one on DATA. With --predictions it bounds any model instead, from what that
     predicted for rows that played no part in making or choosing it.
     """
+    from microchoice.certificate import gates
     from microchoice.certificate.base import described
     from microchoice.render.writing import require_writable, would_replace, write_atomically
     from microchoice.request import Request
 
-    gates, inputs = Gates(given), _inputs(source, given)
+    if predictions is not None and scores is not None:
+        raise InputError("give --predictions or --scores, and not both")
+    inputs, column = _inputs(source, given), scores if predictions is None else predictions
     if out is not None:
         require_writable(out, inputs=inputs)
     _require_plot_file(plot, (*inputs, out))
     loaded: Loaded | Predicted
     with working():
-        kind = _trained_kind(given) if predictions is None else _kind_of_predictions(given)
+        kind = (
+            _trained_kind(given)
+            if column is None
+            else _fixed_kind(given, "predictions" if scores is None else "scores")
+        )
+        for option in (each for each in kind.every_option if each.file_reader and each.name in given):
+            given[option.name] = pkgutil.resolve_name(option.file_reader or "")(
+                given[option.name], source.hints()
+            )
         request = Request(kind.name, **given)
-        if predictions is None or source.group is not None:
-            gates.require_seed(request)
-        loaded = source.read() if predictions is None else source.read_predictions(predictions)
-        certificate = request.certify(loaded.table, loaded.labels, groups=loaded.groups)
+        loaded = source.read(request.columns) if column is None else source.read_predictions(column, request)
+        certificate = request.certify(loaded.table, loaded.labels, groups=loaded.groups, beside=loaded.beside)
 
     failures = gates.failures(certificate)
     spared = [file for file in (out, plot) if failures and file is not None and would_replace(file)]
@@ -75,22 +90,23 @@ def _trained_kind(given: dict[str, Any]) -> Kind:
     return get_kind(require_choice("model", given.pop("model", DEFAULT_KIND), able))
 
 
-def _kind_of_predictions(given: dict[str, Any]) -> Kind:
+def _fixed_kind(given: dict[str, Any], takes: str) -> Kind:
     """A flag for training is refused, even if it is given its default value."""
-    kind = next(kind for kind in kinds() if kind.takes == "predictions")
-    own = {option.name for option in kind.every_option}
+    kind = next(kind for kind in kinds() if kind.takes == takes)
+    others = {option.name for option in (*kind.every_option, *certificate_options())}
     if flags := [
         f"--{'no-' * (value is False)}{name.replace('_', '-')}"
         for name, value in given.items()
-        if name not in own
+        if name not in others
     ]:
-        raise InputError(f"with --predictions nothing is trained, so there is no use for {', '.join(flags)}")
+        raise InputError(f"with --{takes} nothing is trained, so there is no use for {', '.join(flags)}")
     return kind
 
 
 def _inputs(source: Source, given: dict[str, Any]) -> tuple[str | None, ...]:
     """The files that no output may replace."""
-    return source.data, given.get("pub", "").rpartition(":")[0] or None
+    files = {option.name for kind in kinds() for option in kind.every_option if option.metavar == "FILE"}
+    return source.data, given.get("pub", "").rpartition(":")[0] or None, *map(given.get, files)
 
 
 def _require_plot_file(plot: str | None, inputs: tuple[str | None, ...]) -> None:

@@ -11,7 +11,7 @@ from microchoice.errors import InputError, listing
 from microchoice.options import N_TEST, checked
 from microchoice.pubs.base import PubLike
 from microchoice.pubs.registry import get_pub
-from microchoice.registry import DEFAULT_KIND, get_kind, guarantee_kinds, kinds
+from microchoice.registry import DEFAULT_KIND, certificate_options, get_kind, kinds
 from microchoice.request import Request, label_warnings
 
 
@@ -107,8 +107,8 @@ def contest_of(
 
 def _only_the_error_rate(options: dict[str, Any]) -> dict[str, Any]:
     """Most of the rivals bound nothing else."""
-    for ask in (each.option for each in guarantee_kinds()):
-        if checked([ask], options)[ask.name] != ask.default:
+    for ask in certificate_options():
+        if options.get(ask.name) is not None and options[ask.name] is not False:
             raise InputError(
                 f"compare shows only bounds on the overall error rate; use certify {ask.flag} "
                 f"({ask.name}= in a certify function)"

@@ -34,7 +34,9 @@ def losses_of(loss: Loss, rows: CountedRows) -> Losses:
     values, found = loss.values(rows), Counter[float]()
     scaled = [(Fraction(value) - loss.low) / (loss.high - loss.low) for value in values.names]
     if rows.groups is None:
-        units = [(x, each.rows) for x, each in zip(scaled, count(values, rows.wrong, rows.times), strict=True)]
+        units = [
+            (x, each.rows) for x, each in zip(scaled, count(values, rows.wrong, rows.times), strict=True)
+        ]
     else:
         units = _group_means(scaled, values.codes, rows.groups)
     for x, times in units:

@@ -24,17 +24,18 @@ class Count:
 class Slices:
     """Row i is in the slice ``names[codes[i]]``, or in none if its code is negative.
 
-    A code past the names is a slice that gets no bound. It still takes its share of δ, since whether a slice has a
+    The ``others`` follow the names, and get no bound. They still take their share of δ, since whether a slice has a
     name may depend on the labels.
     """
 
     names: Sequence[Any]
     codes: "NDArray[Any]"
+    others: Sequence[Any] = ()
 
     @cached_property
     def size(self) -> int:
         """How many slices there are, with a name or without."""
-        return max(len(self.names), int(self.codes.max(initial=0)) + 1)
+        return max(len(self.names) + len(self.others), int(self.codes.max()) + 1)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """A threshold on a score, for a recall that is given. It is an order statistic, so no grid is paid for.
 
 Call a row positive if its score is at least the (k + 1)-th lowest of the positives'. Then the miss rate is above α with
-probability at most P(Bin(n₊, α) ≤ k), so a PUB for k errors bounds it. The threshold has not seen the negatives, so their
-false alarms are binomial. docs/proofs/slices.md has the proof.
+probability at most P(Bin(n₊, α) ≤ k), so a PUB for k errors bounds it. The threshold has not seen the negatives, so
+their false alarms are binomial. docs/proofs/slices.md has the proof.
 """
 
 import math
@@ -73,17 +73,33 @@ def at_recall(
         raise InputError("no counted row is negative, so the false alarms cannot be bounded")
     missed = direct_sampling(pub, positives.rows).risk_bound(k, L)
     recall = guarantee(
-        _MISS, Count(positives.rows, k), pub, share * RECALL_SHARE, L, missed, by="class", given=sides.names[1]
+        _MISS,
+        Count(positives.rows, k),
+        pub,
+        share * RECALL_SHARE,
+        L,
+        missed,
+        by="class",
+        given=sides.names[1],
     )
 
     def with_threshold(scores: NDArray[np.float64]) -> tuple[float, CountedRows, tuple[Guarantee, ...]]:
         lowest = _order_statistic(scores[is_positive], None if times is None else times[is_positive], k)
         said = scores >= (threshold := lowest - margin * abs(lowest))
-        rows = CountedRows(sides, said != is_positive, lambda: Slices(sides.names, said), times=times)
+        rows = CountedRows(
+            sides, said != is_positive, lambda: Slices(sides.names, said.astype(np.int64)), times=times
+        )
         alarms, rest = count(sides, rows.wrong, times)[0], 1 - RECALL_SHARE
         step = choice_step(alarms.errors, ledger, rest, direct_sampling(pub, alarms.rows))
         false_alarms = guarantee(
-            _MISS, alarms, pub, share * rest, step.log_inv_delta, step.risk_bound, by="class", given=sides.names[0]
+            _MISS,
+            alarms,
+            pub,
+            share * rest,
+            step.log_inv_delta,
+            step.risk_bound,
+            by="class",
+            given=sides.names[0],
         )
         # The error rate is a mixture of the two, so it is at most the greater, at no cost in δ.
         error = guarantee(ERROR, rows.total, None, Fraction(0), None, max(missed, step.risk_bound))

@@ -22,6 +22,9 @@ class Coded:
     is_category: bool = False
     """Whether the caller declared the values to be levels, even if they are numbers."""
 
+    def __len__(self) -> int:
+        return len(self.codes)
+
     def first_row(self, places: list[int]) -> tuple[int, Any]:
         """The first row that holds one of these values, and its value."""
         row = int(np.isin(self.codes, places).argmax())

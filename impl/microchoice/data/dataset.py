@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from microchoice.core.draws import Draws
-from microchoice.core.guarantees import Slices
+from microchoice.core.guarantees import CountedRows, Slices
 from microchoice.core.rows import one_of_each_group
 from microchoice.data.arrays import as_table
 from microchoice.data.encoding import describe, encode, require_usable
@@ -40,10 +40,28 @@ class Dataset:
     drawn_from: "Dataset | None" = None
     groups: Groups | None = None
     ids: dict[str, Ids] = field(default_factory=dict)
+    beside: dict[str, Slices] = field(default_factory=dict)
+    """The other columns that the guarantees read."""
+    times: Indices | None = None
+    """How many cases each row stands for, if not one."""
 
     @property
     def rows(self) -> int:
         return len(self.codes)
+
+    @property
+    def cases(self) -> int:
+        """How many cases the rows stand for."""
+        return self.rows if self.times is None else int(self.times.sum())
+
+    def class_sizes(self) -> list[int]:
+        sizes: list[int] = np.bincount(self.codes, self.times, len(self.classes)).astype(np.int64).tolist()
+        return sizes
+
+    def fingerprint(self) -> str:
+        return fingerprint(
+            self.features if self.times is None else np.c_[self.features, self.times], self.codes
+        )
 
     @property
     def whole(self) -> "Dataset":
@@ -52,7 +70,16 @@ class Dataset:
 
     def take(self, rows: Indices, groups: Groups | None) -> "Dataset":
         """Some of the rows. They keep the classes and columns of all."""
-        return Dataset(self.features[rows], self.columns, self.codes[rows], self.classes, self, groups)
+        part = Dataset(self.features[rows], self.columns, self.codes[rows], self.classes, self, groups)
+        return replace(part, beside=self._beside(rows))
+
+    def counted(self, wrong: Mask, predict: Callable[[], Slices], rows: Any = slice(None)) -> CountedRows:
+        """These rows as the core takes them, given which of them a classifier gets ``wrong`` and what it predicts."""
+        times = None if self.times is None else self.times[rows]
+        return CountedRows(self.labels(rows), wrong, predict, self._beside(rows), times)
+
+    def _beside(self, rows: Any) -> dict[str, Slices]:
+        return {name: replace(each, codes=each.codes[rows]) for name, each in self.beside.items()}
 
     def one_row_a_group(self, groups: Any, draws: Draws) -> "Dataset":
         """Independent rows: one from each of a caller's ``groups``, or all if there are none."""
@@ -66,7 +93,7 @@ class Dataset:
         labels, classes = _the_labels(self.columns.origin), self.classes
         if positive is None and len(classes) > 2:
             raise InputError(
-                f"{labels} have {len(classes):,} classes ({listing(classes)}), but a perceptron separates two; "
+                f"{labels} have {len(classes):,} classes ({listing(classes)}), but this classifier separates two; "
                 "name the one to tell from the rest with --positive (positive= in Python), or use a tree"
             )
         found = classes[-1] if positive is None else find_class(classes, positive)
@@ -91,7 +118,10 @@ class Dataset:
 
     def majority_errors(self, positive: Label | None) -> int:
         """The errors of always naming the commonest class, of all classes or of ``positive`` and the rest."""
-        return self.rows - int(np.bincount(self.outcomes(positive)).max())
+        sizes, cases = self.class_sizes(), self.cases
+        if positive is not None:
+            sizes = [found := sizes[self.classes.index(positive)], cases - found]
+        return cases - max(sizes)
 
 
 def as_dataset(

@@ -40,14 +40,14 @@ def encode_labels(
 
     Errors call a value a ``noun``, and the argument ``name``.
     """
-    return _encoded(_as_cells(y, noun, name), noun, name)
+    return _encoded(as_cells(y, noun, name), noun, name)
 
 
 def encode_ids(groups: Any) -> tuple[tuple[object, ...], NDArray[np.int32]]:
     """The same for groups. Their IDs are never stored, so they may also be UUIDs, dates or times."""
-    cells = _as_cells(groups, "group", "groups", identities=True)
+    cells = as_cells(groups, "group", "groups", identities=True)
     if not isinstance(cells, Coded) and cells.dtype.kind in "mM":
-        _refuse_missing(np.flatnonzero(np.isnat(cells)).tolist(), "group")
+        refuse_missing(np.flatnonzero(np.isnat(cells)).tolist(), "group")
         cells = cells.astype(np.int64)
     if isinstance(cells, Coded) or cells.dtype.kind not in REAL_KINDS:
         cells = coded(cells)
@@ -91,7 +91,7 @@ def class_doubts(classes: tuple[Label, ...], counts: Sequence[int] = ()) -> list
 
 def _encoded(labels: Cells, noun: str, name: str) -> tuple[tuple[Label, ...], NDArray[np.int32]]:
     if not isinstance(labels, Coded) and labels.dtype.kind in REAL_KINDS:
-        _refuse_missing(np.flatnonzero(~np.isfinite(labels)).tolist(), noun)
+        refuse_missing(np.flatnonzero(~np.isfinite(labels)).tolist(), noun)
         classes = np.unique(labels)
         return tuple(map(_plain, classes.tolist())), np.searchsorted(classes, labels).astype(np.int32)
     if not isinstance(labels, Coded) and labels.dtype.kind in "mM":
@@ -103,10 +103,10 @@ def _encoded(labels: Cells, noun: str, name: str) -> tuple[tuple[Label, ...], ND
         names = sorted({type(value).__name__ for value in present})
         raise InputError(f"{noun}s must be all numbers or all text, but {name} holds {listing(names)}")
     if absent := [i for i, value in enumerate(cells.values) if is_missing(value) or value in _INFINITIES]:
-        _refuse_missing(np.flatnonzero(np.isin(cells.codes, absent)).tolist(), noun)
+        refuse_missing(np.flatnonzero(np.isin(cells.codes, absent)).tolist(), noun)
     place = {value: i for i, value in enumerate(sorted(set(present)))}
     codes = np.array([place[value] for value in present], dtype=np.int32)
-    return tuple(map(_plain, place)), codes[cells.codes]
+    return tuple(map(_plain, place)), codes.take(cells.codes)
 
 
 def among_classes(
@@ -152,7 +152,9 @@ def label_array(labels: tuple[Label, ...]) -> NDArray[Any]:
     return array if tuple(array.tolist()) == labels else np.array(labels, dtype=object)
 
 
-def _as_cells(y: Any, noun: str, name: str, *, identities: bool = False) -> Cells:
+def as_cells(y: Any, noun: str, name: str, *, identities: bool = False) -> Cells:
+    if isinstance(y, Coded):
+        return y
     if isinstance(y, Words):
         return Coded(list(y.distinct), y.codes)
     if (frame := as_frame(y)) is not None and frame.shape[1] == 1:
@@ -160,7 +162,7 @@ def _as_cells(y: Any, noun: str, name: str, *, identities: bool = False) -> Cell
     if (series := as_series(y)) is not None:
         return cells_of(series, name, identities=identities)
     if np.ma.is_masked(y):
-        _refuse_missing(np.ma.getmaskarray(y).nonzero()[0].tolist(), noun)
+        refuse_missing(np.ma.getmaskarray(y).nonzero()[0].tolist(), noun)
     try:
         labels = np.asarray(y)
     except ValueError as error:
@@ -179,7 +181,7 @@ def _as_cells(y: Any, noun: str, name: str, *, identities: bool = False) -> Cell
     return labels
 
 
-def _refuse_missing(rows: list[int], noun: str) -> None:
+def refuse_missing(rows: list[int], noun: str) -> None:
     if rows:
         raise InputError(
             f"the {noun} is missing or not finite in {len(rows):,} rows, first in data row {rows[0] + 1} "

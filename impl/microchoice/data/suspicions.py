@@ -50,21 +50,21 @@ def data_doubts(data: Dataset) -> list[Doubt]:
 def label_doubts(data: Dataset) -> list[Doubt]:
     """Those that need no feature: of the classes, the groups, and IDs that repeat."""
     return [
-        *class_doubts(data.classes, np.bincount(data.whole.codes).tolist()),
-        *_one_class_doubts(data.whole),
+        *class_doubts(data.classes, sizes := data.whole.class_sizes()),
+        *_one_class_doubts([label for label, size in zip(data.classes, sizes, strict=True) if size]),
         *(data.groups.doubts if data.groups else ()),
         *id_doubts(data.whole.ids, data.groups, data.whole.codes),
     ]
 
 
-def _one_class_doubts(data: Dataset) -> list[Doubt]:
+def _one_class_doubts(present: list[Any]) -> list[Doubt]:
     """A failed export or a filter leaves one label in every row, and a constant is then always right."""
-    if data.codes.min() < data.codes.max():
+    if len(present) > 1:
         return []
     return [
         Doubt(
             "one-class",
-            f"The labels have only one class, {data.classes[data.codes[0]]!r}, so always naming it makes no error.",
+            f"The labels have only one class, {present[0]!r}, so always naming it makes no error.",
             "Check that these are the labels, and that no rows were filtered out.",
             "new rows will all be of this one class too",
         )

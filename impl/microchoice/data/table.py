@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microchoice.data.matrix import Indices, Matrix
+from microchoice.doubts import Doubt
 
 
 class Words:
@@ -210,16 +211,17 @@ class Columns:
 
 @dataclass(frozen=True)
 class PredictedFile:
-    """A model's predictions, with what only their file can tell.
+    """A model's predictions or scores, with what only their file can tell.
 
     ``columns`` is what a certificate keeps of the file. ``other_cells`` numbers the values of its other columns, in
     which copied rows show.
     """
 
-    predicted: NDArray[Any]
+    predicted: Any
     columns: Columns
     ids: dict[str, Ids]
     other_cells: Matrix | None
+    doubts: Sequence[Doubt]
 
 
 @dataclass(frozen=True)

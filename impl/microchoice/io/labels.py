@@ -13,21 +13,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from microchoice.data.cells import Coded
 from microchoice.data.groups import Groups, as_groups
 from microchoice.data.identifiers import as_ids, named_like_ids
 from microchoice.data.labels import Label, label_array, near_identical
 from microchoice.data.spelling import missing_classes, two_codes
-from microchoice.data.table import Ids, Words
+from microchoice.data.table import Ids
 from microchoice.errors import InputError, listing
 from microchoice.io.numerals import MARKS, MISSING, TRUTHS, Mark, Numerals, number, value_of
-from microchoice.io.sheet import Sheet, as_words, tidied
+from microchoice.io.sheet import Sheet, tidied
 
 _INTEGER = re.compile(r"([+-]?[0-9]{1,100})(?:[.,]0*)?")
 _ROUNDED = re.compile(r"\d[.,]\d+e\+(?:1[1-9]|[2-9]\d)", re.IGNORECASE)  # As a spreadsheet shows 12 digits.
-_FEW_ROWS, _MANY_CLASSES, _MANY_SCORES = 10, 20, 1000
+_FEW_ROWS, _HEAD_ROWS, _MANY_CLASSES, _MANY_SCORES = 10, 1000, 20, 1000
+_ABSTAINS = "\0abstains"
 _FOR_SCORES = {
     "label": "if the labels are in another column, name it with --label",
-    "prediction": "turn them into classes, by a threshold that was chosen without these rows",
+    "prediction": "turn them into classes, by a threshold that was chosen without these rows, or give them to --scores",
 }
 
 
@@ -35,14 +37,24 @@ class _Column:
     """A column in which every row has a name. ``meaning`` gives each of the different cells its class.
 
     A word such as NA is missing, unless it is ``certified``, declared as text, or to be taken ``as_written``.
+    A cell that spells ``abstain`` has no class, and plays no part in how the others are read.
     """
 
     def __init__(
-        self, sheet: Sheet, place: int, noun: str, as_written: bool, certified: Sequence[Label] = ()
+        self,
+        sheet: Sheet,
+        place: int,
+        noun: str,
+        as_written: bool,
+        certified: Sequence[Label] = (),
+        abstain: Label | None = None,
     ) -> None:
+        self.abstain = abstain
         self.sheet, self.place, self.name, self.noun = sheet, place, sheet.names[place], noun
         self.is_text = place in sheet.cells
-        written = _written(sheet, place)
+        written = sheet.written(place)
+        if abstain is not None:
+            written = written.respelled(lambda cell: _ABSTAINS if _spells(cell, abstain) else cell)
         if noun in _FOR_SCORES and not (as_written or certified):  # Before a million scores are read.
             sample = (_value(cell.strip(), ".") for cell in written.distinct[: 2 * _MANY_SCORES] if cell)
             self.refuse_scores([value for value in sample if isinstance(value, float)], _MANY_SCORES)
@@ -58,7 +70,9 @@ class _Column:
                 f"the {noun}, in column {self.name!r}, is missing on {sheet.where(row)} ({absent:,} in all); "
                 f"every row needs one{advice}"
             )
-        self.meaning: dict[str, Label] = {cell: cell for cell in self.words.distinct if cell is not None}
+        self.meaning: dict[str, Label] = {
+            cell: cell for cell in self.words.distinct if cell and cell != _ABSTAINS
+        }
 
     def __str__(self) -> str:
         return f"the {self.noun}s in column {self.name!r} ({listing(self.meaning, most=4)})"
@@ -90,19 +104,18 @@ class _Column:
                 + (f", or pass --text {self.name!r} if no digit is lost" if self.is_text else "")
             )
 
-    def rows(self, dtype: type | None = object) -> NDArray[Any]:
-        classes = tuple(self.meaning.values())
-        return (np.array(classes, dtype) if dtype else label_array(classes)).take(self.words.codes)
+    def coded(self) -> Coded:
+        return Coded(
+            [self.meaning.get(cell or "", self.abstain) for cell in self.words.distinct], self.words.codes
+        )
 
 
-def _written(sheet: Sheet, place: int) -> Words:
-    """A float too large to tell whole numbers apart gets an exponent, which shows that it is rounded."""
-    if place in sheet.long_numbers:
-        return as_words(sheet.long_numbers[place])
-    words = sheet.words(place)
-    if place in sheet.cells or sheet.block.dtype.kind != "f":
-        return words
-    return words.respelled(lambda x: f"{float(x):.16e}" if x and abs(float(x)) >= 2**53 else x)
+def _spells(cell: str | None, abstain: Label) -> bool:
+    """A reader may have taken a word such as ? for a missing number, and then only that is left of it."""
+    word = str(abstain).strip()
+    if cell is None:
+        return word.lower() in MISSING
+    return cell.strip() == word or _value(cell.strip(), ".") == _value(word, ".")
 
 
 def read_groups(sheet: Sheet, place: int | None, *, as_written: bool) -> Groups | None:
@@ -121,7 +134,7 @@ def left_out_ids(sheet: Sheet, places: Iterable[int]) -> dict[str, Ids]:
     for name in named_like_ids(place_of):
         missing = [""] if place_of[name] in sheet.declared_text else MISSING
         with contextlib.suppress(InputError):  # A column that is left out need not be readable.
-            ids[name] = as_ids(name, tidied(_written(sheet, place_of[name]), (), missing))
+            ids[name] = as_ids(name, tidied(sheet.written(place_of[name]), (), missing))
     return ids
 
 
@@ -143,7 +156,10 @@ def read_labels(
         if is_text and two_codes(_numerals([labels])):  # In a column of text, they are plainly two.
             labels.meaning = {cell: cell for cell in labels.meaning}
     _settle([labels], certified, as_written=as_written)
-    return labels.rows(object if isinstance(next(iter(labels.meaning.values())), str) else None)
+    classes = tuple(labels.meaning.values())
+    return (np.array(classes, object) if isinstance(classes[0], str) else label_array(classes)).take(
+        labels.words.codes
+    )
 
 
 def read_labels_and_predictions(
@@ -153,32 +169,48 @@ def read_labels_and_predictions(
     as_written: bool,
     mark: Mark | None,
     certified: Sequence[Label] = (),
-) -> tuple[NDArray[Any], NDArray[Any], Mark | None]:
-    """Each row's true and predicted class, and the decimal mark if a cell's value hung on it.
+    abstain: Label | None = None,
+) -> tuple[list[Coded], Mark | None]:
+    """Each row's true class and then each model's prediction, and the decimal mark if a cell's value hung on it.
 
     Columns that look like the wrong ones are refused, unless their classes are ``certified`` already.
     """
     true = _Column(sheet, places[0], "label", as_written, certified)
-    said = _Column(sheet, places[1], "prediction", as_written, certified)
-    mark = None if as_written else _read_values([true, said], mark, certified)
-    if not certified:
+    models = [_Column(sheet, place, "prediction", as_written, certified, abstain) for place in places[1:]]
+    mark = None if as_written else _read_values([true, *models], mark, certified)
+    for said in () if certified else models:
         _require_classes(true, said)
-    _settle([true, said], certified, as_written=as_written)
+    _settle([true, *models], certified, as_written=as_written)
     first = {value: cell for cell, value in reversed(true.meaning.items())}
-    if same := [
-        f"{cell!r} is {first[v]!r}" for cell, v in said.meaning.items() if first.get(v, cell) != cell
-    ]:
+    spellings = dict.fromkeys(pair for said in models for pair in said.meaning.items())
+    if same := [f"{cell!r} is {first[v]!r}" for cell, v in spellings if first.get(v, cell) != cell]:
         sheet.notes.append(f"Predictions are matched to labels by value: {', '.join(same[:4])}.")
-    labels, predicted = true.rows(), said.rows()
-    # Any number of classes is allowed, so a row of totals would pass for one more.
-    may_be_totals = not (certified or isinstance(labels[0], str) or len(labels) < _FEW_ROWS)
-    if (
-        may_be_totals
-        and labels[-1] not in labels[:-1]
-        and all(c[-1] == c[:-1].sum() for c in (labels, predicted))
-    ):
-        raise InputError(f"{sheet.where(len(labels) - 1)} holds the totals of the rows above it; remove it")
-    return labels, predicted, mark
+    columns = [column.coded() for column in (true, *models)]
+    if not certified and _ends_in_totals(columns):
+        raise InputError(
+            f"{sheet.where(len(columns[0]) - 1)} holds the totals of the rows above it; remove it"
+        )
+    return columns, mark
+
+
+def _ends_in_totals(columns: Sequence[Coded]) -> bool:
+    """Any number of classes is allowed, so a row of totals would pass for one more."""
+    labels = columns[0]
+    if len(labels) < _FEW_ROWS or any(isinstance(value, str) for each in columns for value in each.values):
+        return False
+
+    def is_total(each: Coded) -> bool:
+        times = np.bincount(each.codes[:-1], minlength=len(each.values)).tolist()
+        return bool(
+            each.values[each.codes[-1]] == sum(v * k for v, k in zip(each.values, times, strict=True))
+        )
+
+    last = [place for place, value in enumerate(labels.values) if value == labels.values[labels.codes[-1]]]
+    return (
+        not np.isin(labels.codes[:_HEAD_ROWS][:-1], last).any()
+        and all(map(is_total, columns))
+        and (np.isin(labels.codes, last).sum() == 1)
+    )
 
 
 def _read_values(columns: Sequence[_Column], mark: Mark | None, certified: Sequence[Label]) -> Mark | None:

@@ -1,4 +1,4 @@
-"""From a file's name to its labels and some model's predictions. Its other columns may hold anything."""
+"""From a file's name to its labels and some model's predictions or scores. Its other columns may hold anything."""
 
 import contextlib
 from collections.abc import Sequence, Set
@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from microchoice.data.beside import Column
+from microchoice.data.cells import Coded
 from microchoice.data.groups import Groups
 from microchoice.data.labels import Label
 from microchoice.data.matrix import Matrix
 from microchoice.data.table import Columns, Origin, PredictedFile, Reading
 from microchoice.errors import InputError, listing
+from microchoice.io.beside import grouped_doubts, read_column, read_numbers
 from microchoice.io.labels import left_out_ids, read_groups, read_labels_and_predictions
-from microchoice.io.numerals import MISSING, Mark, distinct_cells
+from microchoice.io.numerals import MISSING, distinct_cells
 from microchoice.io.read import opened
 from microchoice.io.selection import Roles, for_predictions, stored_roles
 from microchoice.io.sheet import Hints, Sheet
@@ -24,14 +26,24 @@ _MOST_OTHER_COLUMNS = 50
 
 
 @dataclass(frozen=True)
+class Answers:
+    """What the model's column holds, and which other columns the guarantees read."""
+
+    are_scores: bool = False
+    abstain: Label | None = None
+    beside: Sequence[Column] = ()
+
+
+@dataclass(frozen=True)
 class Predicted:
-    """The one feature of its ``table`` is the column of predictions."""
+    """The one feature of its ``table`` is the model's column."""
 
     source: str
     table: PredictedFile
-    labels: NDArray[Any]
+    labels: Coded
     notes: tuple[str, ...]
     groups: Groups | None
+    beside: Sequence[Column]
 
     @property
     def extent(self) -> str:
@@ -39,13 +51,18 @@ class Predicted:
 
 
 def read_predictions(
-    file: str, flags: Roles, hints: Hints, *, drop: Sequence[str] = (), text: Sequence[str] = ()
+    file: str,
+    flags: Roles,
+    hints: Hints,
+    *,
+    drop: Sequence[str] = (),
+    text: Sequence[str] = (),
+    answers: Answers = Answers(),
 ) -> Predicted:
     """Read a file to certify."""
     with opened(file, replace(hints, names=flags.names)) as (source, sheet):
-        return _read(
-            source, sheet, for_predictions(sheet, flags, drop), set(map(sheet.place_of, text)), hints.mark
-        )
+        places = for_predictions(sheet, flags, drop, answers.beside)
+        return _read(source, sheet, places, set(map(sheet.place_of, text)), hints, answers)
 
 
 def read_certified_predictions(
@@ -55,6 +72,7 @@ def read_certified_predictions(
     columns: Columns,
     classes: Sequence[Label],
     group: str | None,
+    answers: Answers = Answers(),
 ) -> Predicted:
     """Read a file as a certificate's ``columns``, ``classes`` and ``group`` column say, or else as the flags do."""
     origin, reading = columns.origin, columns.reading or Reading()
@@ -63,10 +81,11 @@ def read_certified_predictions(
     if origin and not columns.named and hints.header is None and not flags.names:
         hints = replace(hints, header=False)
     with opened(file, hints, reading) as (source, sheet):
-        places = for_predictions(sheet, stored_roles(sheet, flags, stored, columns))
+        places = for_predictions(sheet, stored_roles(sheet, flags, stored, columns), (), answers.beside)
         as_written = reading.declared if origin else isinstance(classes[0], str)
         as_text = set(places if as_written else places[2:])
-        return _read(source, sheet, places, as_text, hints.mark or reading.decimal, classes)
+        hints = replace(hints, decimal=hints.decimal or reading.decimal)
+        return _read(source, sheet, places, as_text, hints, answers, classes)
 
 
 def _read(
@@ -74,17 +93,35 @@ def _read(
     sheet: Sheet,
     places: tuple[int, int, int | None],
     as_text: Set[int | None],
-    mark: Mark | None,
+    hints: Hints,
+    answers: Answers,
     certified: Sequence[Label] = (),
 ) -> Predicted:
-    label, predictions, group = places
+    label, model, group = places
     groups = read_groups(sheet, group, as_written=group in as_text)
-    as_written = label in as_text or predictions in as_text
-    labels, predicted, mark = read_labels_and_predictions(
-        sheet, (label, predictions), as_written=as_written, mark=mark, certified=certified
+    old = {sheet.place_of(each.name): each for each in answers.beside if each.option.holds == "answers"}
+    of_classes = [label, *([] if answers.are_scores else [model]), *old]
+    as_written = not as_text.isdisjoint(of_classes)
+    predicted: Any
+    (labels, *said), mark = read_labels_and_predictions(
+        sheet,
+        of_classes,
+        as_written=as_written,
+        mark=hints.mark,
+        certified=certified,
+        abstain=answers.abstain,
     )
-    name, others = sheet.names[predictions], [i for i in range(len(sheet.names)) if i not in places]
-    dropped = tuple(each for i, each in enumerate(sheet.names) if i not in (label, predictions))
+    if answers.are_scores:
+        predicted, of_scores = read_numbers(sheet, model, hints, "score")
+        mark = mark or of_scores.decimal
+    else:
+        predicted = said.pop(0)
+    beside = [Column(old[at].option, sheet.names[at], values) for at, values in zip(old, said, strict=True)]
+    beside += [read_column(sheet, each, hints) for each in answers.beside if each.option.holds != "answers"]
+
+    name, used = sheet.names[model], {*places, *(sheet.place_of(each.name) for each in answers.beside)}
+    others = [i for i in range(len(sheet.names)) if i not in used]
+    dropped = tuple(each for i, each in enumerate(sheet.names) if i not in (label, model))
     reading = Reading(
         encoding=sheet.encoding,
         decimal=mark,
@@ -92,15 +129,21 @@ def _read(
         declared=(name,) if as_written else (),
         index_base=sheet.index_base,
     )
-    levels = {name: tuple(sorted(set(labels)))} if as_written else {}
+    levels = {name: tuple(sorted(set(labels.values)))} if as_written else {}
     columns = Columns((name,), levels, sheet.named, Origin(sheet.names, sheet.names[label], dropped), reading)
-    sheet.notes.append(f"Predictions are in column {name!r}, and labels in {sheet.names[label]!r}.")
+    what = "Scores" if answers.are_scores else "Predictions"
+    sheet.notes.append(f"{what} are in column {name!r}, and labels in {sheet.names[label]!r}.")
     if others:
         sheet.notes.append(f"Columns left out: {listing((sheet.names[i] for i in others), most=20)}.")
-    ids, cells = left_out_ids(sheet, others), _as_numbers(sheet, others[:_MOST_OTHER_COLUMNS])
-    return Predicted(
-        source, PredictedFile(predicted, columns, ids, cells), labels, tuple(sheet.notes), groups
+    has_counts = any(each.option.holds == "counts" for each in beside)
+    table = PredictedFile(
+        predicted,
+        columns,
+        left_out_ids(sheet, sorted(set(range(len(sheet.names))).difference(places))),
+        None if has_counts else _as_numbers(sheet, others[:_MOST_OTHER_COLUMNS]),
+        () if has_counts else grouped_doubts(sheet, [place for place in used if place is not None], others),
     )
+    return Predicted(source, table, labels, tuple(sheet.notes), groups, beside)
 
 
 def _as_numbers(sheet: Sheet, places: Sequence[int]) -> Matrix | None:

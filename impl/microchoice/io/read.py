@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from microchoice.data.beside import Column
 from microchoice.data.groups import Groups
 from microchoice.data.labels import Label, near_identical
 from microchoice.data.matrix import row_chunks, stored_values
 from microchoice.data.table import Reading, Table
 from microchoice.errors import InputError, MismatchError, listing, require_choice
+from microchoice.io.beside import read_column
 from microchoice.io.features import read_features
 from microchoice.io.formats import breast_cancer, read_sheet
 from microchoice.io.labels import left_out_ids, read_groups, read_labels
@@ -33,6 +35,7 @@ class Loaded:
     notes: tuple[str, ...]
     unused: tuple[str, ...]
     groups: Groups | None
+    beside: Sequence[Column] = ()
 
     @property
     def extent(self) -> str:
@@ -49,6 +52,7 @@ def read_training(
     header: bool | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    beside: Sequence[Column] = (),
 ) -> Loaded:
     """Read data to train on. With no file, the built-in data."""
     flags = Roles(label, group)
@@ -59,13 +63,16 @@ def read_training(
             {sheet.place_of(column): True for column in text},
         )
         assert selection.label is not None
+        beside = [read_column(sheet, each, hints) for each in beside]
         table = read_features(sheet, selection, hints, as_text, counted=True)
         labels = read_labels(
             sheet, selection.label, as_written=selection.label in as_text, mark=table.reading.decimal
         )
         groups = read_groups(sheet, selection.group, as_written=selection.group in as_text)
         table = replace(table, left_out_ids=left_out_ids(sheet, map(sheet.names.index, selection.unused)))
-        return Loaded(source, table, labels, _notes(sheet, selection, table), selection.unused, groups)
+        return Loaded(
+            source, table, labels, _notes(sheet, selection, table), selection.unused, groups, beside
+        )
 
 
 def read_for_classifier(
@@ -75,6 +82,7 @@ def read_for_classifier(
     classes: Sequence[Label] | None = None,
     flags: Roles | None = None,
     group: str | None = None,
+    beside: Sequence[Column] = (),
 ) -> Loaded:
     """Read data with the columns that ``hints.expected`` describes; and its labels, if ``classes`` is given.
 
@@ -96,12 +104,15 @@ def read_for_classifier(
             mark = hints.mark or columns.as_read.decimal
             labels = read_labels(sheet, selection.label, as_written=False, mark=mark, certified=classes)
         groups = read_groups(sheet, selection.group, as_written=True)
+        beside = [read_column(sheet, each, hints) for each in beside]
         as_text = dict.fromkeys(sheet.cells, False)
         if columns.levels:
             pairs = zip(selection.features.tolist(), columns.names, strict=True)
             as_text |= {place: True for place, name in pairs if name in columns.levels}
         table = read_features(sheet, selection, hints, as_text, counted=classes is not None)
-        return Loaded(source, table, labels, _notes(sheet, selection, table), selection.unused, groups)
+        return Loaded(
+            source, table, labels, _notes(sheet, selection, table), selection.unused, groups, beside
+        )
 
 
 @contextmanager

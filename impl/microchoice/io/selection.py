@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microchoice.data.arrays import require_distinct
+from microchoice.data.beside import Column
 from microchoice.data.table import Columns, Origin
 from microchoice.errors import InputError, MismatchError, listing
 from microchoice.io.sheet import Sheet
@@ -56,14 +57,22 @@ def for_training(sheet: Sheet, flags: Roles, drop: Sequence[str]) -> Selection:
     return Selection(kept[kept != label], names, label, _names(sheet, unused), origin, places.get("group"))
 
 
-def for_predictions(sheet: Sheet, flags: Roles, drop: Sequence[str] = ()) -> tuple[int, int, int | None]:
+def for_predictions(
+    sheet: Sheet, flags: Roles, drop: Sequence[str] = (), beside: Sequence[Column] = ()
+) -> tuple[int, int, int | None]:
     """The places of the label, the predictions and the group.
 
     The label must be named unless one other column remains: any column could be a second model's predictions.
     """
     places, dropped = _flagged(sheet, flags, drop)
+    taken = {sheet.place_of(each.name): each.option for each in beside}
+    for role, place in places.items():
+        if place in taken and taken[place].holds != "subgroup":
+            raise InputError(
+                f"column {sheet.names[place]!r} cannot be both the {role} and {taken[place].flag}"
+            )
     if "label" not in places:
-        free = sorted(set(range(len(sheet.names))).difference(dropped, places.values()))
+        free = sorted(set(range(len(sheet.names))).difference(dropped, places.values(), taken))
         if not free:
             raise InputError(f"no column is left for the labels; the columns are {listing(sheet.names)}")
         if len(free) > 1:

@@ -94,6 +94,15 @@ class Sheet:
         values, codes = np.unique(self.numbers(place), return_inverse=True)
         return Words(tuple(repr(x).removesuffix(".0") if x == x else None for x in values.tolist()), codes)
 
+    def written(self, place: int) -> Words:
+        """The same with every digit. A float too large to tell whole numbers apart gets an exponent, to show that."""
+        if place in self.long_numbers:
+            return as_words(self.long_numbers[place])
+        words = self.words(place)
+        if place in self.cells or self.block.dtype.kind != "f":
+            return words
+        return words.respelled(lambda x: f"{float(x):.16e}" if x and abs(float(x)) >= 2**53 else x)
+
     def strings(self, place: int) -> Any:
         """The same as an Arrow array. Only now is a column converted, so one that is left out may hold anything."""
         if place in self.unreadable:

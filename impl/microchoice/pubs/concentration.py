@@ -6,9 +6,15 @@ from flint import arb
 
 from microchoice.numerics.rounding import ball, ball_up, fraction_up, precise
 from microchoice.numerics.search import GRID_ONE, grid_index, grid_rate, least_true
-from microchoice.pubs.base import LossPub, WithoutReplacementPub, checked_arguments, checked_losses, checked_n_test
-from microchoice.pubs.losses import Losses
+from microchoice.pubs.base import (
+    LossPub,
+    WithoutReplacementPub,
+    checked_arguments,
+    checked_losses,
+    checked_n_test,
+)
 from microchoice.pubs.guesses import kl_guess
+from microchoice.pubs.losses import Losses
 
 
 class KullbackLeibler(LossPub):
@@ -40,7 +46,9 @@ def _kl_inverse(rate: Fraction, n: int, L: float) -> Fraction:
         wrong = ball(n * rate) * ball(rate / p).log() if rate else arb(0)
         return bool(wrong + ball(n * (1 - rate)) * ball((p - rate) / (1 - p)).log1p() >= L)
 
-    return grid_rate(least_true(rejected, low=0, high=GRID_ONE, guess=grid_index(kl_guess(float(rate), n, L))))
+    return grid_rate(
+        least_true(rejected, low=0, high=GRID_ONE, guess=grid_index(kl_guess(float(rate), n, L)))
+    )
 
 
 class MaurerPontil(LossPub):

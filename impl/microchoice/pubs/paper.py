@@ -3,7 +3,13 @@
 from flint import arb
 
 from microchoice.numerics.rounding import ball, ball_up, precise
-from microchoice.pubs.base import LossPub, WithoutReplacementPub, checked_arguments, checked_losses, checked_n_test
+from microchoice.pubs.base import (
+    LossPub,
+    WithoutReplacementPub,
+    checked_arguments,
+    checked_losses,
+    checked_n_test,
+)
 from microchoice.pubs.losses import Losses
 
 

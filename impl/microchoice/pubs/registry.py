@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, overload
 
 from microchoice.errors import InputError, listing
-from microchoice.pubs.base import AnytimePub, IidPub, LossPub, Pub, PubLike, WithoutReplacementPub
+from microchoice.pubs.base import IidPub, LossPub, Pub, PubLike, WithoutReplacementPub
 from microchoice.pubs.betting import AnytimeBetting, Betting
 from microchoice.pubs.concentration import BardenetMaillard, KullbackLeibler, MaurerPontil, Serfling
 from microchoice.pubs.confirmed import confirmed

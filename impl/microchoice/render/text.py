@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 
 from microchoice.errors import listing
 
@@ -14,6 +14,17 @@ _LONGEST_CLASS = 60  # In a sentence.
 def percent_up(rate: float) -> str:
     """A bound to three significant digits, never below its value."""
     return _percent(rate, ROUND_CEILING)
+
+
+def percent_left(bound: float) -> str:
+    """100% less a bound, to three significant digits, never above its value."""
+    down = Context(prec=3, rounding=ROUND_FLOOR)
+    return f"{down.scaleb(down.subtract(1, Decimal(bound)), 2):f}%"
+
+
+def amount_up(amount: float) -> str:
+    """A bound in the user's own units, to four significant digits, never below its value."""
+    return f"{Context(prec=4, rounding=ROUND_CEILING).plus(Decimal(amount)):,f}"
 
 
 def percent(rate: float) -> str:

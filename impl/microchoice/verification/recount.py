@@ -10,7 +10,8 @@ from microchoice.certificate.base import Certificate
 from microchoice.core.draws import Draws
 from microchoice.core.guarantees import CountedRows
 from microchoice.data.arrays import as_table
-from microchoice.data.dataset import Dataset, as_dataset, fingerprint
+from microchoice.data.beside import Column, found_in, with_columns
+from microchoice.data.dataset import Dataset, as_dataset
 from microchoice.data.encoding import require_own_levels, with_all_levels
 from microchoice.data.groups import Groups, as_groups
 from microchoice.data.suspicions import data_doubts
@@ -19,7 +20,9 @@ from microchoice.errors import InputError, MismatchError
 from microchoice.limits import MAX_SEED
 from microchoice.verification.bound_checks import BoundChecks, require_level
 from microchoice.verification.findings import Unverified, require, require_equal, require_within
+from microchoice.verification.guarantees import errors_as_losses
 from microchoice.verification.reading import check_reading, reading_warnings
+from microchoice.verification.threshold import check_threshold
 from microchoice_theory.extensions.fixed import CANDIDATE_LEVEL
 
 OTHER_DATA = "the data differs from what was certified, in a value or in the order of its rows"
@@ -35,6 +38,7 @@ class Evidence:
     y: Any
     groups: Any
     model: Any
+    columns: Sequence[Column] = ()
 
 
 class Recount(ABC, Generic[_Certificate]):
@@ -44,11 +48,16 @@ class Recount(ABC, Generic[_Certificate]):
     """
 
     unknowable: Sequence[str] = ("whether the columns were chosen or transformed by looking at these rows",)
+    scores: Any
+    """If the certificate has a threshold, `rows` sets these for the counted rows."""
+    margin = 0.0
+    """The share of its size by which this kind lowers a threshold."""
 
     def __init__(self, certificate: _Certificate, bounds: BoundChecks, delta: Fraction) -> None:
         self.c, self.bounds, self.delta = certificate, bounds, delta
         self.doubts: Sequence[Doubt] = ()
         self.warnings: Sequence[str] = ()
+        self.has_checked_threshold = False
 
     @abstractmethod
     def check(self, data: Dataset) -> CountedRows:
@@ -72,20 +81,39 @@ class Recount(ABC, Generic[_Certificate]):
         except MismatchError as error:
             raise Unverified("data", str(error)) from error
         check_reading(c.columns)
-        data = self.one_row_a_group(whole, evidence.groups)
-        self.doubts, self.warnings = data_doubts(data), reading_warnings(c.columns, table)
+        data = self.one_row_a_group(self.with_columns(whole, evidence), evidence.groups)
+        self.doubts, self.warnings = [*self.doubts, *data_doubts(data)], reading_warnings(c.columns, table)
         return data
 
-    def check_candidates(self) -> None:
-        """The trace of classifiers that were fixed before the counted rows were seen: each of k has δ/k."""
+    def with_columns(self, whole: Dataset, evidence: Evidence) -> Dataset:
+        """The rows, with the columns that the guarantees read."""
+        data, self.doubts = with_columns(
+            whole, found_in(evidence.X, evidence.columns), self.c.asked.get("abstain")
+        )
+        return data
+
+    def at_threshold(self, data: Dataset) -> CountedRows:
+        """Check the threshold and its guarantees against the ``scores`` of these counted rows."""
+        self.has_checked_threshold = True
+        return check_threshold(self.c, data, self.scores, self.margin, self.bounds)
+
+    def check_candidates(self, kept: CountedRows | None = None) -> None:
+        """The trace of classifiers that were fixed before the counted rows were seen: each of k has δ/k.
+
+        Give what the one ``kept`` did, if its bound may rest on the means of groups.
+        """
         c = self.c
         truth = CANDIDATE_LEVEL(candidates=len(c.trace), delta_o=self.delta)
         for j, step in enumerate(c.trace):
-            level = require_level(f"trace[{j}].log_inv_delta", step.log_inv_delta, truth)
-            errors = require_within(f"trace[{j}].errors", step.errors, 0, c.n)
-            self.bounds.require_risk(
-                f"trace[{j}].risk_bound", step.risk_bound, errors=errors, n=c.n, level=level
-            )
+            at, level = f"trace[{j}]", require_level(f"trace[{j}].log_inv_delta", step.log_inv_delta, truth)
+            errors = require_within(f"{at}.errors", step.errors, 0, c.n)
+            if kept and kept.groups is not None and c.guarantees[0].losses is not None:
+                bound, means = Fraction(step.risk_bound), errors_as_losses(kept)
+                self.bounds.require_mean(f"{at}.risk_bound", bound, pub=c.pub, losses=means, level=level)
+            else:
+                self.bounds.require_risk(
+                    f"{at}.risk_bound", step.risk_bound, errors=errors, n=c.n, level=level
+                )
         best = min(step.risk_bound for step in c.trace)
         require(c.trace[c.step].risk_bound == best, "step", f"another candidate has a lower bound, {best}")
 
@@ -93,9 +121,9 @@ class Recount(ABC, Generic[_Certificate]):
         return Draws(require_within("seed", self.c.seed, 0, MAX_SEED), restart)
 
     def require_same_data(self, data: Dataset) -> None:
-        require_equal("rows", self.c.rows, data.rows)
+        require_equal("rows", self.c.rows, data.cases)
         require_equal("classes", self.c.classes, data.classes)
-        require(self.c.fingerprint == fingerprint(data.features, data.codes), "fingerprint", OTHER_DATA)
+        require(self.c.fingerprint == data.fingerprint(), "fingerprint", OTHER_DATA)
 
     def one_row_a_group(self, data: Dataset, groups: Any) -> Dataset:
         found = self.same_groups(groups)

@@ -9,11 +9,12 @@ from microchoice.data.dataset import Dataset
 from microchoice.data.groups import Groups
 from microchoice.data.labels import encode_labels
 from microchoice.data.matrix import Indices
+from microchoice.data.predictions import as_predictions, as_scores
 from microchoice.errors import InputError
 from microchoice.kinds.candidates.contents import contents_of
 from microchoice.kinds.candidates.row_doubts import RowDoubts
 from microchoice.kinds.candidates.rows import as_rows, copy_of
-from microchoice.kinds.predictions.counting import as_predictions
+from microchoice.kinds.candidates.scores import MARGIN, scores_of
 from microchoice.kinds.predictions.recount import FixedRecount
 from microchoice.verification.findings import require, require_all_equal, require_equal
 from microchoice.verification.recount import OTHER_DATA, Evidence
@@ -27,6 +28,7 @@ class CandidatesRecount(FixedRecount):
         "whether there were no other candidates than those listed",
         "the counts of the candidates that were not kept",
     )
+    margin = MARGIN
     other_predictions = f"{FixedRecount.other_predictions}; this is another model, or it was fitted again"
 
     def rows(self, evidence: Evidence) -> Dataset:
@@ -41,17 +43,22 @@ class CandidatesRecount(FixedRecount):
         groups = self.same_groups(evidence.groups)
         fitting, counted = self._split(groups)
         try:
-            self.said = as_predictions(evidence.model.predict(copy_of(X, counted)), classes, len(counted))
+            if c.positive is None:
+                self.said = as_predictions(evidence.model.predict(copy_of(X, counted)), classes, len(counted))
+            else:
+                self.scores = as_scores(
+                    scores_of(evidence.model, copy_of(X, counted), c.positive), len(counted)
+                )
         except Exception as error:
             raise InputError(
                 f"the model failed to predict the counted rows: {type(error).__name__}: {error}"
             ) from error
-        whole = Dataset(np.empty((c.rows, 0)), c.columns, codes, classes)
+        whole = self.with_columns(Dataset(np.empty((c.rows, 0)), c.columns, codes, classes), evidence)
         doubts = RowDoubts(X, evidence.y, contents, whole, groups, self.draws())
         assumed = {each.what for each in c.assumed or ()}  # Such a column may have reached another candidate.
         unused = doubts.unused([evidence.model], fitting)
         unused = [name for name in unused if doubts.suspects[name].what not in assumed]
-        self.doubts = [*doubts.certain, *doubts.of_features(unused)]
+        self.doubts = [*self.doubts, *doubts.certain, *doubts.of_features(unused)]
         return whole.take(counted, groups)
 
     def _split(self, groups: Groups | None) -> tuple[Indices, Indices]:

@@ -4,17 +4,20 @@ That is §3 and Lemma 2 of Gat (2003). The proof is under "Candidates" in docs/p
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from microchoice.core.fixed import best_candidate
 from microchoice.core.rows import split
 from microchoice.data.dataset import Dataset
 from microchoice.data.groups import Groups, as_groups
 from microchoice.data.labels import Label, encode_labels, label_array
-from microchoice.data.matrix import Indices
-from microchoice.doubts import Assumptions, Doubt
+from microchoice.data.matrix import Floats, Indices
+from microchoice.data.predictions import Predictions, as_predictions, as_scores
+from microchoice.doubts import Assumptions
 from microchoice.errors import InputError, listing, warn_caller
 from microchoice.kinds.candidates.contents import contents_of
 from microchoice.kinds.candidates.copies import Candidate, copied_candidates
@@ -22,8 +25,8 @@ from microchoice.kinds.candidates.probes import may_drop_columns, row_by_row_dou
 from microchoice.kinds.candidates.routing import fit_with_groups
 from microchoice.kinds.candidates.row_doubts import RowDoubts
 from microchoice.kinds.candidates.rows import as_rows, copy_of
+from microchoice.kinds.candidates.scores import MARGIN, scores_of
 from microchoice.kinds.predictions.certificate import FixedCertificate
-from microchoice.kinds.predictions.counting import Predictions, as_predictions, fixed_certificate
 from microchoice.request import TRAINED_HERE, Request
 
 _ASSUMPTIONS = (
@@ -51,13 +54,15 @@ def certify_candidates(X: Any, y: Any, request: Request) -> tuple[FixedCertifica
     """The certificate, and the fitted estimator that it is of."""
     seed, assumptions, groups = request.seed, request.assumptions, request["groups"]
     candidates, (classes, codes) = copied_candidates(request["estimators"], seed), encode_labels(y)
+    request.find_columns(X)
     X, groups = as_rows(X, len(codes)), None if groups is None else as_groups(groups, len(codes))
     fitting, counted = split(
         len(codes), groups.codes if groups else None, request["fit_fraction"], request.draws
     )
 
     labels, contents = _as_labels(y, classes, codes), contents_of(X)
-    whole = Dataset(np.empty((len(codes), 0)), contents.columns, codes, classes)
+    whole = request.with_columns(Dataset(np.empty((len(codes), 0)), contents.columns, codes, classes))
+    positive = _positive_class(whole, request)
     doubts = RowDoubts(X, y, contents, whole, groups, request.draws)
     fit_decides = doubts.suspects and all(may_drop_columns(each.estimator) for each in candidates)
     assumptions.settle(
@@ -78,26 +83,50 @@ def certify_candidates(X: Any, y: Any, request: Request) -> tuple[FixedCertifica
     if fit_decides:
         unused = doubts.unused([each.estimator for each in candidates], fitting)
         assumptions.settle(doubts.of_features(unused), seed=seed)
-    predictions = [run.predict(candidate, counted) for candidate in candidates]
-
-    def issued() -> FixedCertificate:
-        return fixed_certificate(
-            whole.take(counted, groups),
-            [(each.description, said) for each, said in zip(candidates, predictions, strict=True)],
-            request,
-            assumptions=_ASSUMPTIONS,
-            warnings=absent,
-            fit_fraction=request["fit_fraction"],
-            fitted_rows=len(fitting),
-            fingerprint=contents.fingerprint(codes),
+    data = whole.take(counted, groups)
+    if positive is None:
+        predictions = [run.predict(candidate, counted) for candidate in candidates]
+        rows = [data.counted(said.codes != data.codes, partial(said.slices, classes)) for said in predictions]
+        best = best_candidate(rows, request.budget, request.pub)
+        kept, said = candidates[best.step], predictions[best.step]
+        issue = partial(request.issue, FixedCertificate, data, best, rows[best.step])
+        no_class = len(classes)  # Other labels are numbered anew in each batch.
+        wavering = row_by_row_doubts(
+            lambda places: run.predict(kept, counted[places]).codes.clip(max=no_class),
+            said.codes.clip(max=no_class),
         )
-
-    certificate = issued()
-    kept = candidates[certificate.step]
-    if wavering := run.ask_again(kept, counted, predictions[certificate.step]):
-        assumptions.settle(wavering, seed=seed)
-        certificate = issued()
+    else:
+        found = request.at_recall(data, [run.scores(each, counted, positive) for each in candidates], MARGIN)
+        kept, said = candidates[found.run.step], Predictions(found.rows.predicted.codes)
+        issue = partial(request.issue_at_recall, FixedCertificate, data, found)
+        wavering = row_by_row_doubts(
+            lambda places: (run.scores(kept, counted[places], positive) >= found.threshold).astype(np.int64),
+            said.codes,
+        )
+    assumptions.settle(wavering, seed=seed)
+    certificate = issue(
+        assumptions=_ASSUMPTIONS,
+        warnings=[*absent, *said.warnings()],
+        candidates=tuple(each.description for each in candidates),
+        predictions_fingerprint=said.fingerprint,
+        fit_fraction=request["fit_fraction"],
+        fitted_rows=len(fitting),
+        fingerprint=contents.fingerprint(codes),
+    )
     return certificate, kept.estimator
+
+
+def _positive_class(whole: Dataset, request: Request) -> Label | None:
+    """The class to find, if a threshold is asked for."""
+    if request["min_recall"] is None:
+        if request["positive"] is not None:
+            raise InputError("positive is the class that min_recall is for, and has no use without it")
+        return None
+    if len(whole.classes) > 2:
+        raise InputError(
+            f"min_recall needs two classes, but the labels have {len(whole.classes):,}; fit on y == the class to find"
+        )
+    return whole.positive_class(request["positive"])
 
 
 def _as_labels(y: Any, classes: tuple[Label, ...], codes: NDArray[np.int32]) -> NDArray[Any]:
@@ -158,12 +187,11 @@ class _Run:
         except Exception as error:
             raise self._failure(candidate, "to predict the counted rows", error) from error
 
-    def ask_again(self, kept: Candidate, counted: Indices, said: Predictions) -> list[Doubt]:
-        no_class = len(self.classes)  # Other labels are numbered anew in each batch.
-        return row_by_row_doubts(
-            lambda places: self.predict(kept, counted[places]).codes.clip(max=no_class),
-            said.codes.clip(max=no_class),
-        )
+    def scores(self, candidate: Candidate, rows: Indices, positive: Label) -> Floats:
+        try:
+            return as_scores(scores_of(candidate.estimator, copy_of(self.X, rows), positive), len(rows))
+        except Exception as error:
+            raise self._failure(candidate, "to score the counted rows", error) from error
 
     def _failure(self, candidate: Candidate, task: str, error: Exception, *notes: str) -> InputError:
         cause = f"{type(error).__name__}: {error}"

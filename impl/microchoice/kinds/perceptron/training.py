@@ -63,6 +63,7 @@ def certify_perceptron(X: Any, y: Any, **options: Any) -> PerceptronCertificate:
 
 
 def certify(X: Any, y: Any, request: Request) -> PerceptronCertificate:
+    request.find_columns(X)
     positive = (whole := as_dataset(X, y)).positive_class(request["positive"])
     with fingerprinting(whole.features, whole.codes) as fingerprint:
         data = request.rows_to_certify(whole)
@@ -96,7 +97,7 @@ def certify(X: Any, y: Any, request: Request) -> PerceptronCertificate:
         untouched_class_counts=None,
     )
     misses = tuple(
-        Count(each.rows, each.errors) for each in certificate.guarantees if each.quantity == "miss"
+        Count(each.rows, each.errors) for each in certificate.guarantees if each.option == "per_class"
     )
     return with_checksum(replace(certificate, untouched_class_counts=misses)) if misses else certificate
 
@@ -127,4 +128,4 @@ def what_it_did(
         said = scores(data.features, iterate.weights, iterate.intercept, fill)[rows] > 0
         return Slices(two_sides(data.classes, positive), said.astype(np.int64))
 
-    return CountedRows(data.labels(rows), wrong[rows], predict)
+    return data.counted(wrong[rows], predict, rows)

@@ -17,7 +17,6 @@ class FixedCertificate(Certificate):
     """
 
     model: Literal["fixed"]
-    positive: None
     candidates: tuple[str, ...]
     fit_fraction: float | None
     fitted_rows: int
@@ -27,8 +26,10 @@ class FixedCertificate(Certificate):
     def structural_fault(self) -> str | None:
         if len(self.candidates) != len(self.trace):
             return "trace must have an entry for each of the candidates"
-        if (self.fit_fraction is None) != (self.kind.takes == "predictions"):
+        if (self.fit_fraction is None) == (self.kind.takes == "estimators"):
             return "its fit_fraction does not suit its method"
+        if (self.positive is None) != (self.threshold is None):
+            return "it must have a positive class just if it has a threshold"
         return super().structural_fault()
 
 
@@ -54,9 +55,7 @@ class PredictionsDescription(FixedDescription):
     how_it_was_counted = (
         "The model's predictions were compared with the true labels, and the errors were counted."
     )
-    about_the_model = (
-        "The model is known only by its predictions. The certificate neither holds it nor names it."
-    )
+    about_the_model = "The model is known only by its predictions. The certificate does not hold it."
     fingerprint_covers = "Here it covers only the labels and the predictions, and none of the model's inputs."
     verify_cannot_know = (
         "It cannot know which model made the predictions, or whether that model had seen these rows."
@@ -64,11 +63,8 @@ class PredictionsDescription(FixedDescription):
     what_to_try = (
         "If the counted error is well below it, gather more rows. If not, the model needs improving."
     )
+    column = "Column of predictions"
 
     def data_facts(self, most: int) -> list[tuple[str, str]]:
-        column = (
-            [("Column of predictions", some_names(self.c.columns.names, most))]
-            if self.c.columns.named
-            else []
-        )
+        column = [(self.column, some_names(self.c.columns.names, most))] if self.c.columns.named else []
         return [*super().data_facts(most), *column]

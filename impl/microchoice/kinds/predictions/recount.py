@@ -1,31 +1,39 @@
 """Recounting a fixed classifier's errors."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from microchoice.core.guarantees import CountedRows
 from microchoice.data.dataset import Dataset
+from microchoice.data.predictions import Predictions
 from microchoice.errors import InputError
 from microchoice.kinds.predictions.certificate import FixedCertificate
-from microchoice.kinds.predictions.counting import Predictions, predicted_rows
+from microchoice.kinds.predictions.counting import PredictedRows, predicted_rows
 from microchoice.verification.findings import Unverified, require, require_equal
 from microchoice.verification.reading import check_reading
 from microchoice.verification.recount import Evidence, Recount
 
 
 class FixedRecount(Recount[FixedCertificate]):
-    """`rows` sets ``said``: what the candidate kept predicts for the counted rows. No other can be recounted."""
+    """`rows` sets ``said``, or the ``scores``: those of the candidate kept. No other can be recounted."""
 
     said: Predictions
     other_predictions = "these are not the predictions that were counted"
 
     def check(self, data: Dataset) -> CountedRows:
         check_reading(self.c.columns)
-        require_equal("n", self.c.n, data.rows)
+        if self.c.threshold is None:
+            counted = data.counted(
+                np.not_equal(self.said.codes, data.codes), lambda: self.said.slices(data.classes)
+            )
+            self.check_candidates(self.bounded(counted))
+        else:
+            counted = self.at_threshold(data)
+            self.said = Predictions(counted.predicted.codes)
         same = self.c.predictions_fingerprint == self.said.fingerprint
         require(same, "predictions_fingerprint", self.other_predictions)
-        self.check_candidates()
-        wrong = np.not_equal(self.said.codes, data.codes)
-        return CountedRows(data.labels(), wrong, lambda: self.said.slices(data.classes))
+        return counted
 
 
 class PredictionsRecount(FixedRecount):
@@ -35,9 +43,9 @@ class PredictionsRecount(FixedRecount):
     )
 
     def rows(self, evidence: Evidence) -> Dataset:
+        c = self.c
         try:
-            given = predicted_rows(evidence.y, evidence.X)
-            self.require_same_data(given.whole)
+            given = self._given(evidence.y, evidence.X, evidence)
         except (InputError, Unverified) as fault:
             if self._are_swapped(evidence):
                 raise InputError(
@@ -45,15 +53,36 @@ class PredictionsRecount(FixedRecount):
                     "verify(certificate, y=y, predicted=predicted)"
                 ) from fault
             raise
-        require_equal("the length of candidates", len(self.c.candidates), 1)
-        require_equal("fitted_rows", self.c.fitted_rows, 0)
-        counted = self.one_row_a_group(given.whole, evidence.groups)
-        self.said, self.doubts = Predictions(counted.features[:, 0], given.unknown), given.doubts(counted)
-        return counted
+        require_equal("the length of candidates", len(c.candidates), 1)
+        require_equal("fitted_rows", c.fitted_rows, 0)
+        groups, is_a_mean = self.same_groups(evidence.groups), c.guarantees[0].losses is not None
+        counts_a_row = groups and any(each.losses is None for each in c.guarantees)
+        require(
+            not (counts_a_row and c.asked.get("anytime")),
+            "groups",
+            "a row that is drawn may change between looks",
+        )
+        drawn = given.whole.one_row_a_group(groups, self.draws()) if counts_a_row else None
+        data = drawn if drawn and not is_a_mean else given.in_groups(groups)
+        self.said, self.scores = given.said(data), data.features[:, 0]
+        self.doubts = [*self.doubts, *given.doubts(data)]
+        self._all = given.all_counted(groups, drawn) if groups and c.threshold is None else None
+        return data
+
+    def bounded(self, counted: CountedRows) -> CountedRows:
+        return self._all or counted
+
+    def _given(self, y: object, said: object, evidence: Evidence) -> PredictedRows:
+        given = predicted_rows(
+            y, said, abstain=self.c.asked.get("abstain"), are_scores=self.c.threshold is not None
+        )
+        whole = self.with_columns(given.whole, evidence)
+        self.require_same_data(whole)
+        return replace(given, whole=whole)
 
     def _are_swapped(self, evidence: Evidence) -> bool:
         try:
-            self.require_same_data(predicted_rows(evidence.X, evidence.y).whole)
+            self._given(evidence.X, evidence.y, evidence)
         except (InputError, Unverified):
             return False
         return True

@@ -72,5 +72,6 @@ class TreeRecount(Recount[TreeCertificate]):
             require_equal("cut_counts", c.cut_counts, offered)
         level = require_level(f"{at}.log_inv_delta", line.log_inv_delta, truth)
         self.bounds.require_risk("risk_bound", c.risk_bound, errors=c.train_errors, n=c.n, level=level)
-        labels = Slices(data.classes, np.delete(data.codes, pilot))
-        return CountedRows(labels, wrong, lambda: Slices(c.outcomes, predicted[leaves]))
+        return data.counted(
+            wrong, lambda: Slices(c.outcomes, predicted[leaves]), np.delete(np.arange(data.rows), pilot)
+        )

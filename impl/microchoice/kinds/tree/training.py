@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from microchoice import progress
-from microchoice.core.guarantees import CountedRows, Slices
+from microchoice.core.guarantees import Slices
 from microchoice.core.methods import CONTINUOUS
 from microchoice.core.paths import Run
 from microchoice.core.rows import draw_pilot
@@ -100,6 +100,7 @@ def certify_fitted_tree(tree: Any, X: Any, y: Any, **options: Any) -> TreeCertif
 
 
 def certify(X: Any, y: Any, request: Request) -> TreeCertificate:
+    request.find_columns(X)
     return certify_rows(request.rows_to_certify(as_dataset(X, y)), request)
 
 
@@ -203,7 +204,7 @@ class _TreeRows:
             TreeCertificate,
             data,
             Run((*trace[:step], line, *trace[step + 1 :]), step),
-            CountedRows(self.counted.labels(), wrong, lambda: Slices(outcomes, said)),
+            self.counted.counted(wrong, lambda: Slices(outcomes, said)),
             positive=positive,
             columns=columns,
             tree=tuple(stored),

@@ -1,0 +1,135 @@
+"""The other columns that a guarantee may read: subgroups, an old model's answers, counts."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from microchoice.core.guarantees import Slices
+from microchoice.data.cells import REAL_KINDS, Coded, as_frame, coded, is_missing
+from microchoice.data.dataset import Dataset
+from microchoice.data.labels import Label, as_cells
+from microchoice.data.matrix import Indices
+from microchoice.data.predictions import as_predictions
+from microchoice.doubts import Doubt
+from microchoice.errors import InputError, listing
+from microchoice.limits import MAX_LEVELS, MAX_SAMPLE
+from microchoice.options import Option
+
+MISSING_SUBGROUP = "(missing)"
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column that an ``option`` names. Its ``values`` are None until they are read."""
+
+    option: Option
+    name: str
+    values: Any = None
+
+
+def columns_of(option: Option, given: Any) -> list[Column]:
+    """From what a caller gave: the values, a frame or a mapping of several columns, or the name of a column of X."""
+    if isinstance(given, str):
+        given = {given: None}
+    elif (frame := as_frame(given)) is not None:
+        given = {str(column.name): column.to_native() for column in frame.iter_columns()}
+    elif not isinstance(given, Mapping):
+        name = getattr(given, "name", None)
+        given = {name if isinstance(name, str) and name else option.holds or "": given}
+    if not given or (len(given) > 1 and option.flag_type is str):
+        raise InputError(f"{option.name} takes one column, but is given {len(given)}")
+    return [Column(option, str(name), values) for name, values in given.items()]
+
+
+def found_in(X: Any, columns: Iterable[Column]) -> list[Column]:
+    """The same columns. Those that are known only by name get their values from X."""
+
+    def found(column: Column) -> Column:
+        frame = as_frame(X)
+        if frame is None or column.name not in frame.columns:
+            raise InputError(
+                f"there is no column {column.name!r} to take; give each row's value, as {column.option.name}=values"
+            )
+        return replace(column, values=frame.get_column(column.name).to_native())
+
+    return [found(column) if column.values is None else column for column in columns]
+
+
+def with_columns(
+    data: Dataset, columns: Iterable[Column], abstain: Label | None = None
+) -> tuple[Dataset, list[Doubt]]:
+    """The rows with these columns beside them, and any doubts about those."""
+    beside, times, doubts = {}, None, []
+    for column in columns:
+        option = column.option.name
+        if column.option.holds == "counts":
+            found = Slices((), times := _counts(column))
+        elif column.option.holds == "answers":
+            said = as_predictions(column.values, data.classes, data.rows, abstain, option)
+            found = beside[f"{option}:{column.name}"] = said.slices(data.classes)
+            doubts += [_unknown_answers(column.name, said.unknown)] if said.unknown else []
+        else:
+            found = beside[f"{option}:{column.name}"] = _subgroups(column)
+        if len(found.codes) != data.rows:
+            raise InputError(
+                f"there are {data.rows:,} rows but {option} has {len(found.codes):,} entries; the lengths must match"
+            )
+    return replace(data, beside=beside, times=times), doubts
+
+
+def _subgroups(column: Column) -> Slices:
+    """In rising order, with numbers before text. The rows that have no value are a subgroup too, the last."""
+    cells = coded(as_cells(column.values, "subgroup", column.option.name))
+    names = list(map(_subgroup_name, cells.values))
+    if len(distinct := set(names)) > MAX_LEVELS:
+        raise InputError(
+            f"{column.name!r} has {len(distinct):,} different values, and the limit is {MAX_LEVELS:,} subgroups; "
+            "put them into a few bands first"
+        )
+    ordered = sorted(distinct, key=lambda name: (name == MISSING_SUBGROUP, isinstance(name, str), name))
+    place = {name: i for i, name in enumerate(ordered)}
+    return Slices(ordered, np.array([place[name] for name in names], dtype=np.int32).take(cells.codes))
+
+
+def _subgroup_name(value: Any) -> Any:
+    if is_missing(value):
+        return MISSING_SUBGROUP
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, float) and np.isfinite(value):
+        return int(value) if value.is_integer() else value
+    return value if isinstance(value, int) else str(value).encode(errors="backslashreplace").decode()
+
+
+def _counts(column: Column) -> Indices:
+    cells = as_cells(column.values, "count", column.option.name)
+    if isinstance(cells, Coded) or cells.dtype.kind not in REAL_KINDS:
+        cells = coded(cells)
+        try:
+            values = [np.nan if is_missing(v) or isinstance(v, str) else float(v) for v in cells.values]
+        except (TypeError, OverflowError) as error:
+            raise InputError(f"the counts in {column.name!r} must be whole numbers: {error}") from error
+        cells = np.array(values)[cells.codes]
+    counts = cells.astype(np.float64)
+    if len(bad := np.flatnonzero(~(counts >= 0) | (counts != np.floor(counts)))):
+        raise InputError(
+            f"the counts in {column.name!r} must be whole numbers of at least 0, but data row {bad[0] + 1} has "
+            f"{counts[bad[0]]:g}; weights are not counts, and no bound here covers them"
+        )
+    if not 0 < counts.sum() <= MAX_SAMPLE:
+        raise InputError(
+            f"the counts in {column.name!r} sum to {counts.sum():,.0f}, which is not from 1 to {MAX_SAMPLE:,}"
+        )
+    return counts.astype(np.int64)
+
+
+def _unknown_answers(name: str, unknown: tuple[Label, ...]) -> Doubt:
+    """A misspelt answer is an error of the old model, and that flatters the new one."""
+    return Doubt(
+        "old-answers-are-errors",
+        f"The old model's predictions in {name!r} take values that no row has as its label, {listing(unknown)}. Each "
+        "would count as its error, and so in favour of the new model.",
+        "Spell them as the labels are spelt.",
+        "the old model's predictions that are no class of the labels are its errors",
+    )
