@@ -1,6 +1,7 @@
 """``per_class`` and ``groups``, for the models that are trained here."""
 
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
@@ -91,7 +92,7 @@ def test_verify_refuses_class_bounds_at_a_step_that_has_no_share_of_delta():
     cert = RUNS["untouched"](X, y, keep="last", step_weights=lambda j: int(j == 0), per_class=True, seed=0)
     assert cert.class_bounds == (1, 1)
     assert mc.verify(cert, X, y)
-    level, bounds = slice_bounds(cert.untouched_class_counts, mc.get_pub("binomial"), 0.001)
+    level, bounds = slice_bounds(cert.untouched_class_counts, mc.get_pub("binomial"), 0.001, Fraction(1, 2))
     trace = (*cert.trace[:-1], replace(cert.trace[-1], log_inv_delta=0.001))
     forged = with_checksum(replace(cert, trace=trace, class_log_inv_delta=level, class_bounds=bounds))
     assert mc.verify(forged, X, y).mismatch.startswith(f"trace[{cert.step}].log_inv_delta")

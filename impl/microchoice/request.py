@@ -87,6 +87,7 @@ class Request:
         self.assumptions = Assumptions(self["assume"])
         self._plan([each for ask in self._asks if ask.holds for each in columns_of(ask, self[ask.name])])
         self._require_suitable_method()
+        self._require_suitable_groups()
         self.assumptions.settle(delta_doubts(self["delta"]))
         if self.kind.takes in ("features", "estimators"):
             self.require_seed_for_gates()
@@ -129,6 +130,7 @@ class Request:
         self._values |= from_the_data
         if beside:
             self._plan(beside)
+        self._require_suitable_groups()
         certificate: Certificate = self.kind.part("certify")(X, y, self)
         return certificate
 
@@ -152,11 +154,6 @@ class Request:
 
     def one_row_a_group(self, whole: Dataset, groups: Any) -> Dataset:
         if groups is not None:
-            if self.budget.anytime:
-                raise InputError(
-                    "--anytime cannot cover a row that is drawn from each group, since the draw changes as rows are "
-                    "added; with groups, leave out the rates within slices, and use a PUB for a loss"
-                )
             self.require_seed_for_gates()
         return whole.one_row_a_group(groups, self.draws)
 
@@ -262,6 +259,15 @@ class Request:
             self._values[ask.name] = True
         elif gate.kind and self[ask.name] is None:
             raise InputError(f"{gate.option.flag} needs {ask.flag}")
+
+    def _require_suitable_groups(self) -> None:
+        if self["groups"] is not None and any(each.option.holds == "counts" for each in self.columns):
+            raise InputError("a table of counts cannot have groups; give the rows themselves")
+        if self["groups"] is not None and self.budget.anytime and self.counts_a_row:
+            raise InputError(
+                "--anytime cannot cover a row that is drawn from each group, since the draw changes as rows are "
+                "added; with groups, leave out the rates within slices, and use a PUB for a loss"
+            )
 
     def _require_suitable_method(self) -> None:
         name = self.method.name

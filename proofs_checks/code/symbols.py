@@ -113,7 +113,10 @@ def on_every_branch(check, *, rounds, refusals=False):
     waiting, finished = [[]], 0
     with ExitStack() as stack:
         for name, module in list(sys.modules.items()):
-            if name.startswith("microchoice.core.") or name == "microchoice.pubs.rate_bound":
+            if name.startswith("microchoice.core.") or name in (
+                "microchoice.pubs.rate_bound",
+                "microchoice.pubs.base",
+            ):
                 stand_ins = {
                     name: new for name, new in _STAND_INS.items() if name in vars(module) | vars(builtins)
                 }

@@ -1,6 +1,7 @@
 """The real shares of δ: among the steps, the restarts, the candidates, the rates and the slices of a rate."""
 
 import itertools
+import math
 from fractions import Fraction
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -9,11 +10,15 @@ import pytest
 import sympy
 
 from microchoice.core import budget, fixed, methods
-from microchoice.core.guarantees import Count
+from microchoice.core.counts import ERROR
+from microchoice.core.guarantees import Count, Loss
 from microchoice.core.step_weights import checked_weights, telescoping
+from microchoice.pubs.base import LossPub
 from microchoice_theory import notation as nt
 from microchoice_theory.extensions import classes, restarts
 from microchoice_theory.extensions import fixed as of_fixed
+from microchoice_theory.extensions import slices as of_slices
+from microchoice_theory.extensions.slices import ANYTIME_SHARE, MOVED_LEVEL, SLICE_SHARE
 from microchoice_theory.extensions.untouched import g_iid, s
 from microchoice_theory.terms import Size
 from proofs_checks.code.loops import Parts, assert_only_changed
@@ -32,12 +37,12 @@ from proofs_checks.support.marks import PROVED_OF_THE_CODE, checks
 from proofs_checks.support.statements import only, stated
 
 
-def any_mistakes(branch):
-    """A mask of any length, which can only be summed."""
-    wrong = AnyList(branch.number("n", int, positive=True), None)
-    wrong.errors = branch.number("m", int, nonnegative=True)
-    wrong.sum = lambda: wrong.errors
-    return wrong
+def any_rows(branch):
+    """Independent rows, of which only the total can be read."""
+    total = Count(branch.number("n", int, positive=True), branch.number("m", int, nonnegative=True))
+    rows = SimpleNamespace(total=total, groups=None, times="times")
+    rows.independent = rows
+    return rows
 
 
 def any_budget(branch):
@@ -115,28 +120,31 @@ def test_each_restart_gets_its_share_and_draws_of_its_own(ghost_rows):
 @both_ways
 def test_each_of_k_candidates_is_bounded_at_its_share(rounds):
     def check(branch):
-        k, wrong, whole = branch.number("k", int, positive=True), any_mistakes(branch), any_budget(branch)
+        k, rows, whole = branch.number("k", int, positive=True), any_rows(branch), any_budget(branch)
+        total = rows.total
         pub, real = AnyPub(EVERY_NUMBER), fixed.fixed_choice
         with patch.object(fixed, "fixed_choice", lambda errors, *rest: real(AnyList(k, only(errors)), *rest)):
-            [step] = fixed.best_candidate(AnyList(k, SimpleNamespace(wrong=wrong)), whole, pub).trace
-        values = {of_fixed.errors_of(of_fixed.candidate(of_fixed.i)): wrong.errors, nt.n: wrong.length}
+            [step] = fixed.best_candidate(AnyList(k, rows), whole, pub).trace
+        values = {of_fixed.errors_of(of_fixed.candidate(of_fixed.i)): total.errors, nt.n: total.rows}
         term = at(abbreviation("candidates", "B_i"), values | {nt.delta: whole.overall, of_fixed.k: k})
         risk, (m, n, level) = with_gap(term, g_iid)
-        assert (step.errors.term, m, n) == (wrong.errors.term, wrong.errors.term, wrong.length.term)
-        counts = {"errors": wrong.errors, "n": wrong.length}
+        assert (step.errors.term, m, n) == (total.errors.term, total.errors.term, total.rows.term)
+        counts = {"errors": total.errors, "n": total.rows}
         prove_bound(branch, pub, step.log_inv_delta, step.risk_bound, level=level, risk=risk, **counts)
 
     on_every_branch(check, rounds=rounds)
 
 
 @checks("classes", PROVED_OF_THE_CODE)
-def test_the_error_rate_and_the_other_rates_share_delta_equally():
+def test_the_error_rate_and_the_other_rates_share_delta_in_equal_parts():
+    """The one rate that the sum meets stands for all: its parts are theirs together."""
+
     def check(branch):
         delta, rates = (
             branch.number("delta", float, positive=True),
             branch.number("rates", int, nonnegative=True),
         )
-        share = budget.Budget(delta, AnyList(rates, None)).overall
+        share = budget.Budget(delta, AnyList(None, SimpleNamespace(parts=rates))).overall
         branch.prove_equal(share, delta.term / (1 + rates.term), "the shares sum to δ")
         level = at(abbreviation("classes", "L"), {nt.mu(nt.c): 1, nt.delta: delta})
         branch.prove(
@@ -146,43 +154,111 @@ def test_the_error_rate_and_the_other_rates_share_delta_equally():
     on_every_branch(check, rounds=True)
 
 
+def any_kept(branch, rows, rounds):
+    L = branch.either(branch.number("L", float, nonnegative=True), *([None] * rounds))
+    return SimpleNamespace(errors=rows.total.errors, log_inv_delta=L, risk_bound=object())
+
+
 @checks("classes", PROVED_OF_THE_CODE)
+@pytest.mark.parametrize("anytime", [False, True])
 @both_ways
-def test_each_slice_is_bounded_on_its_own_count_at_its_share(rounds):
+def test_each_slice_is_bounded_on_its_own_count_at_its_share(rounds, anytime):
     def check(branch):
-        pub, wrong, C = AnyPub(), any_mistakes(branch), branch.number("C", int, positive=True)
+        pub, rows, C = AnyPub(), any_rows(branch), branch.number("C", int, positive=True)
         one = Count(*(branch.number(name, int, nonnegative=True) for name in ("rows", "errors")))
-        L = branch.either(branch.number("L", float, nonnegative=True), *([None] * rounds))
-        kept = SimpleNamespace(errors=wrong.errors, log_inv_delta=L, risk_bound=object())
-        rows, slices = SimpleNamespace(wrong=wrong), SimpleNamespace(names=AnyList(C, "y"))
-        rate = SimpleNamespace(quantity="q", by="b", fault=lambda _: "faults")
+        kept, parts = any_kept(branch, rows, rounds), branch.number("parts", int, positive=True)
+        slices, L = SimpleNamespace(names=AnyList(None, "y"), size=C), kept.log_inv_delta
+        rate = SimpleNamespace(quantity="q", by="b", option="o", parts=parts, fault=lambda _: "faults")
         rate.among = lambda given: slices if given is rows else None
         whole = budget.Budget(
-            branch.number("delta", float, positive=True),
-            AnyList(branch.number("k", int, positive=True), rate),
+            branch.number("delta", float, positive=True), AnyList(None, rate), None, anytime
         )
-        with patch.object(
-            budget, "count", lambda *given: AnyList(C, one) if given == (slices, "faults") else None
-        ):
+        counted = {(id(slices), "faults", "times"): AnyList(None, one)}
+        with patch.object(budget, "count", lambda of, *rest: counted[id(of), *rest]):
             error, each = whole.guarantees(kept, rows, pub)
 
         assert (error.quantity, error.by, error.given, error.bound) == ("error", None, None, kept.risk_bound)
-        assert (error.rows.term, error.errors.term) == (wrong.length.term, wrong.errors.term)
+        assert (error.rows.term, error.errors.term) == (rows.total.rows.term, rows.total.errors.term)
         assert error.log_inv_delta is L
-        assert (each.quantity, each.by, each.given) == ("q", "b", "y")
+        assert (each.quantity, each.by, each.given, each.option) == ("q", "b", "y", "o")
         assert (each.rows.term, each.errors.term) == (one.rows.term, one.errors.term)
-        for stored, share in ((error.delta, whole.overall.term), (each.delta, whole.overall.term / C.term)):
-            branch.prove_safe(-stored, -share, "a stored share is rounded down")
+        share = parts.term * at((ANYTIME_SHARE if anytime else SLICE_SHARE).expression, {of_slices.C: C})
+        for stored, due in ((error.delta, whole.overall.term), (each.delta, whole.overall.term * share)):
+            branch.prove_safe(-stored, -due, "a stored share is rounded down")
         if L is None or each.log_inv_delta == float("inf") or branch.decide(sympy.Eq(one.rows.term, 0)):
             return branch.prove_equal(each.bound, 1, "with no L or no row, the bound is 1")
         values = {classes.class_errors(nt.c, classes.y): one.errors, classes.class_rows(classes.y): one.rows}
         risk, (m, n, level) = with_gap(
-            at(abbreviation("classes", "B_y"), values | {Size(classes.labels): C}), g_iid
+            at(abbreviation("classes", "B_y"), values | {Size(classes.labels): 1 / share}), g_iid
         )
         assert (m, n) == (one.errors.term, one.rows.term)
         level += L.term - abbreviation("classes", "L")
         return prove_bound(
             branch, pub, each.log_inv_delta, each.bound, level=level, risk=risk, errors=one.errors, n=one.rows
         )
+
+    on_every_branch(check, rounds=rounds)
+
+
+class AnyLossPub(LossPub):
+    """It gives any bound, or infinity. ``asked`` has each question and its answer."""
+
+    name = "any"
+
+    def __init__(self, branch):
+        self._branch, self.asked = branch, []
+
+    def bound(self, **question):
+        branch = self._branch
+        answer = branch.either(branch.number("B", float, nonnegative=True), *[math.inf] * branch.rounds)
+        self.asked.append((question, answer))
+        return answer
+
+
+def prove_mean(branch, pub, losses, L, level, bound, scaled):
+    """L is the ``level``, and the bound is ``scaled`` of the PUB's answer for these losses and that L, or of 1."""
+    branch.prove_safe(L, level, "L")
+    if math.inf == L:
+        return branch.prove_safe(bound, scaled(1), "with no L, the bound is the greatest loss")
+    [(question, answer)] = pub.asked
+    assert (question.keys(), question["losses"]) == ({"losses", "log_inv_delta"}, losses)
+    branch.prove_equal(question["log_inv_delta"], L.term, "the PUB's L")
+    return branch.prove_safe(
+        bound, scaled(1 if answer == math.inf else sympy.Min(answer.term, 1)), "the bound"
+    )
+
+
+@checks("stored_counts", PROVED_OF_THE_CODE)
+@both_ways
+def test_a_loss_is_bounded_at_its_share_and_scaled_back_to_its_range(rounds):
+    def check(branch):
+        pub, rows, losses = AnyLossPub(branch), any_rows(branch), {}
+        kept, parts = any_kept(branch, rows, rounds), branch.number("parts", int, positive=True)
+        low, width = branch.number("low"), branch.number("width", positive=True)
+        loss = Loss(quantity="q", values=None, low=low, high=low + width, parts=parts)
+        whole = budget.Budget(branch.number("delta", float, positive=True), AnyList(None, loss), pub)
+        with patch.object(budget, "losses_of", lambda *given: losses if given == (loss, rows) else None):
+            _, each = whole.guarantees(kept, rows, AnyPub())
+        branch.prove_safe(-each.delta, -whole.overall.term * parts.term, "the stored share is rounded down")
+        if kept.log_inv_delta is None:
+            return branch.prove_safe(each.bound, low.term + width.term, "with no L, it is the greatest loss")
+        level = at(MOVED_LEVEL.expression, {nt.L: kept.log_inv_delta, of_slices.share: parts})
+        return prove_mean(
+            branch, pub, losses, each.log_inv_delta, level, each.bound, lambda x: low.term + width.term * x
+        )
+
+    on_every_branch(check, rounds=rounds)
+
+
+@checks("stored_counts", PROVED_OF_THE_CODE)
+@both_ways
+def test_the_means_of_groups_are_bounded_at_a_candidate_s_share(rounds):
+    def check(branch):
+        pub, rows, losses, whole = AnyLossPub(branch), any_rows(branch), {}, any_budget(branch)
+        k, rows.groups = branch.number("k", int, positive=True), "groups"
+        with patch.object(fixed, "losses_of", lambda *given: losses if given == (ERROR, rows) else None):
+            [step] = fixed.best_candidate(AnyList(k, rows), whole, pub).trace
+        level = at(of_fixed.CANDIDATE_LEVEL.expression, {nt.delta_o: whole.overall, of_fixed.k: k})
+        prove_mean(branch, pub, losses, step.log_inv_delta, level, step.risk_bound, sympy.sympify)
 
     on_every_branch(check, rounds=rounds)

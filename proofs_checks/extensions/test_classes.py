@@ -156,7 +156,7 @@ def test_the_steps_left_out_are_those_at_which_every_class_has_the_bound_1(end):
     bounded = {
         step
         for step, line in enumerate(trace)
-        if slice_bounds([Count(line.untouched_rows, 0)], BINOMIAL, line.log_inv_delta)[1] != (1,)
+        if slice_bounds([Count(line.untouched_rows, 0)], BINOMIAL, line.log_inv_delta, 1)[1] != (1,)
     }
     world = outcome(tuple(Visit((), three) for three in counts)) | {t_at: weights, s: 7, delta: 0.3}
     assert value(some(event(stated("classes_untouched")))[1], world) == bounded
@@ -172,7 +172,7 @@ def fails_in_the_code(line, counts, risk, rates):
 
 @cache
 def cached_bounds(counts, overall):
-    return slice_bounds(counts, BINOMIAL, overall)[1]
+    return slice_bounds(counts, BINOMIAL, overall, Fraction(1, len(counts)))[1]
 
 
 def assert_the_theorem_fails_as_the_code_does(name, world, ways):

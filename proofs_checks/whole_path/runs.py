@@ -9,9 +9,10 @@ import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 import microchoice as mc
-from microchoice.registry import kinds
+from microchoice.registry import gate_kinds, guarantee_kinds, kinds
 
 SEED = 7
+COLUMNS = ("groups", "by", "against", "counts")
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,31 @@ class Rows:
     X: np.ndarray
     y: np.ndarray
     groups: np.ndarray
+
+    @property
+    def classes(self):
+        return int(self.y.max()) + 1
+
+    def column(self, option):
+        """The values of an option that has one for each row."""
+        return {
+            "groups": self.groups,
+            "by": np.digitize(self.X[:, 1], [-1, 0.5, 2]),
+            "against": guess(self.X, 0.25, self.classes),
+            "counts": np.arange(len(self.y)) % 4,
+        }[option]
+
+    def predictions(self, abstain=None):
+        """A few are of two values that no row has as its label."""
+        said = guess(self.X, classes=self.classes)
+        said[5:7] = [-5, -6]
+        return said if abstain is None else np.where(self.X[:, 2] > 15, abstain, said)
+
+    def costs(self):
+        answers = (*range(self.classes), -1, -5, -6)
+        return {
+            (y, said): 0.1 * (y == 0) + 3 * abs(y - said) for y in range(self.classes) for said in answers
+        }
 
 
 @cache
@@ -53,6 +79,9 @@ class Witness(ClassifierMixin, BaseEstimator):
     def predict(self, X):
         return guess(X, self.shift, self.classes)
 
+    def decision_function(self, X):
+        return np.round(X[:, 0] + self.shift * X[:, 1], 1)
+
 
 SHIFTS = (0.3, -0.05, -0.35)
 
@@ -65,20 +94,25 @@ class Run:
     method: object
     options: dict = field(default_factory=dict)
     via: str = "function"
-
-    def __str__(self):
-        return "-".join([self.method.name, self.via, *self.options])
+    name: str = ""
 
     def issue(self, rows, shifts=SHIFTS):
         """The certificate, what predicts for it, and the arguments of `verify`."""
         X, y, takes = rows.X, rows.y, self.kind.takes
+        columns = {name: rows.column(name) for name in COLUMNS if self.options.get(name)}
         options = (
-            {"seed": SEED} | self.options | ({"groups": rows.groups} if self.options.get("groups") else {})
+            {"seed": SEED}
+            | self.options
+            | columns
+            | ({"costs": rows.costs()} if self.options.get("costs") else {})
         )
-        evidence, classes = {"X": X, "y": y, "groups": options.get("groups")}, y.max() + 1
+        evidence, classes = {"X": X, "y": y, "groups": None} | columns, rows.classes
         if takes == "predictions":
-            said = guess(X, classes=classes)
-            return mc.certify_predictions(y, said, **options), Witness(0, classes), evidence | {"X": said}
+            said = rows.predictions(options.get("abstain"))
+            return mc.certify_predictions(y, said, **options), None, evidence | {"X": said}
+        if takes == "scores":
+            scores, options = Witness().decision_function(X), {"positive": 1, "min_recall": 0.8} | options
+            return mc.certify_threshold(y, scores, **options), None, evidence | {"X": scores}
         if self.via == "fitted":
             from sklearn.tree import DecisionTreeClassifier
 
@@ -91,6 +125,7 @@ class Run:
             c = certify(X, y, **options) if certify else mc.certify(X, y, model=self.kind.name, **options)
             return c, c, evidence
         groups, options["random_state"] = options.pop("groups", None), options.pop("seed")
+        options = {name: value for name, value in options.items() if name not in gate_kinds()}
         if takes == "features":
             model = getattr(mc, f"Certified{self.kind.name.capitalize()}")(**options).fit(X, y, groups=groups)
             return model.certificate_, model, evidence
@@ -105,7 +140,11 @@ def _small(kind):
 
 
 _OTHER_VALUES = {
-    "groups": True,
+    **dict.fromkeys([*COLUMNS, "costs"], True),
+    "abstain": -1,
+    "min_recall": 0.7,
+    "about": {"model": "a rule"},
+    "model_file": __file__,
     "positive": 0,
     "step_weights": lambda j: Fraction(2, 3 ** (j + 1)),
     "n_test": 777,
@@ -118,6 +157,8 @@ def other_value(option, method):
     """A value that is not the default. An option whose type suggests none must be given one above."""
     if option.name in _OTHER_VALUES:
         return _OTHER_VALUES[option.name]
+    if option.name in gate_kinds():
+        return 0.3
     if option.name == "pub":
         return "serfling" if method.has_ghost else "hoeffding"
     if option.flag_type is str and "|" in (option.metavar or ""):
@@ -131,39 +172,77 @@ def other_value(option, method):
     return others[option.flag_type]()
 
 
-def _suits(kind, method, name, value):
+def _suits(kind, method, options):
+    """Whether the product takes these options together."""
+    if kind.takes == "estimators" and "positive" in options and "min_recall" not in options:
+        return False
+    given = options | ({"costs": {(0, 1): 1, (1, 0): 1}} if "costs" in options else {})
     try:
         mc.extending.Request(
-            kind.name, **{name: value} | ({"method": method.name} if kind.methods[1:] else {})
+            kind.name, **{"seed": SEED} | given | ({"method": method.name} if kind.methods[1:] else {})
         )
-    except mc.InputError:
-        return False
+    except mc.InputError as refusal:
+        return not any(words in str(refusal) for words in _CONFLICTS)
     return True
 
 
+_CONFLICTS = (
+    "cannot bound",
+    "no ghost sample",
+    "cannot go with",
+    "cannot cover",
+    "cannot have groups",
+    "holds for",
+)
+
+
 def _runs_of(kind, method):
-    """The defaults, each option by itself, and all together, by each way in."""
+    """The defaults; each option by itself; the kind's own together, by each way in; and the guarantees together."""
     values = {o.name: other_value(o, method) for o in kind.every_option if o.name not in _NO_PART_IN_A_BOUND}
-    values = {name: value for name, value in values.items() if _suits(kind, method, name, value)}
-    yield from (Run(kind, method, options) for options in [{}, *({name: values[name]} for name in values)])
-    yield Run(kind, method, values)
+    asks = {each.option.name for each in guarantee_kinds()} & values.keys()
+    gates = {
+        name: gate.kind and gate.kind.option.name for name, gate in gate_kinds().items() if name in values
+    }
+
+    def together(*names):
+        """As many of these as go together, each with its gates."""
+        options = {}
+        for name in filter(values.__contains__, names):
+            more = options | {each: values[each] for each in (name, *(g for g in gates if gates[g] == name))}
+            options = more if _suits(kind, method, more) else options
+        return options
+
+    own = [name for name in values if name not in asks and gates.get(name) is None]
+    alone = [
+        options for name in values if name not in gates or gates[name] is None if (options := together(name))
+    ]
+    runs = [Run(kind, method, options) for options in [{}, *alone]]
+    runs.append(Run(kind, method, together(*own, "per_class"), name="all"))
     if hasattr(mc, f"Certified{kind.name.capitalize()}"):
-        yield Run(kind, method, {name: values[name] for name in values.keys() - {"positive"}}, "estimator")
+        options = together(*(name for name in own if name != "positive"), *sorted(asks))
+        runs.append(Run(kind, method, options, "estimator", "all"))
     if method.name == "continuous":
-        kept = ("delta", "pub", "n_test", "groups", "seed")
-        yield from (
-            Run(kind, method, options, "fitted") for options in ({}, {name: values[name] for name in kept})
-        )
+        kept = together("delta", "pub", "n_test", "groups", "seed")
+        runs += [Run(kind, method, {}, "fitted"), Run(kind, method, kept, "fitted", "all")]
+    for first in (
+        [],
+        ["groups"],
+        ["groups", "pub"],
+        ["groups", "anytime"],
+        ["min_recall", "positive", "groups"],
+    ):
+        options = together(*first, *sorted(asks - {"min_recall"}))
+        if options.keys() & asks and options not in [run.options for run in runs]:
+            runs.append(Run(kind, method, options, name="-".join(["guarantees", *first])))
+    return runs
 
 
 RUNS = [run for kind in kinds() for method in kind.methods for run in _runs_of(kind, method)]
-WITH_ALL_OPTIONS = [run for run in RUNS if len(run.options) > 1 and run.via != "estimator"]
+WITH_ALL_OPTIONS = [run for run in RUNS if run.name == "all" and run.via != "estimator"]
+WITH_ALL_GUARANTEES = [run for run in RUNS if run.name.startswith("guarantees")]
 WITH_DEFAULTS = [run for run in RUNS if not run.options]
 
 
 def over(runs):
-    names = [
-        f"{run.method.name}-{run.via}-{'all' if len(run.options) > 1 else ''.join(run.options)}"
-        for run in runs
-    ]
+    names = [f"{run.method.name}-{run.via}-{run.name or next(iter(run.options), '')}" for run in runs]
     return pytest.mark.parametrize("run", runs, ids=names)

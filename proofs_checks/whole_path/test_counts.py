@@ -3,20 +3,25 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
 from scipy.stats import binom, hypergeom
 
+from microchoice.registry import gate_kinds, guarantee_kinds
 from microchoice_theory.extensions.trees import binned_level, continuous_level
+from microchoice_theory.loss_definitions import LOSS_DEFINITIONS
 from microchoice_theory.paper.s6_precedence import geometric_quantile
 from microchoice_theory.pub_definitions import PUB_DEFINITIONS
 from proofs_checks.support.marks import EXAMPLES, checks
 from proofs_checks.whole_path import by_hand
+from proofs_checks.whole_path.expected import PARTS, Seen, in_slices, mean_of, of_option
 from proofs_checks.whole_path.runs import (
     RUNS,
     SEED,
     SHIFTS,
+    WITH_ALL_GUARANTEES,
     WITH_ALL_OPTIONS,
     WITH_DEFAULTS,
     Witness,
@@ -32,17 +37,22 @@ class Again:
     def __init__(self, run, rows, shifts=SHIFTS):
         self.run, self.rows, self.shifts = run, rows, shifts
         self.c, self.model, _ = run.issue(rows, shifts)
-        self.asked = {"delta": 0.05, "seed": SEED, "pub": run.method.default_pub} | run.options
-        self.delta = Fraction(self.asked["delta"]) / (1 + bool(self.asked.get("per_class")))
+        pub = "anytime-betting" if run.options.get("anytime") else run.method.default_pub
+        self.asked = {"delta": 0.05, "seed": SEED, "pub": pub} | run.options
+        if run.kind.takes == "scores":
+            self.asked = {"positive": 1, "min_recall": 0.8} | self.asked
+        self.delta = Fraction(self.asked["delta"]) / (1 + sum(PARTS.get(name, 0) for name in self.asked))
         grouped, self.seed = self.asked.get("groups"), self.asked["seed"]
         self.units = by_hand.one_row_of_each(rows.groups, self.seed) if grouped else np.arange(len(rows.y))
+        if "counts" in self.asked:
+            self.units = np.repeat(self.units, rows.column("counts"))
         assert (self.c.delta, self.c.pub, self.c.method) == (
             self.asked["delta"],
             self.asked["pub"],
             run.method.name,
         )
         assert (self.c.rows, self.c.groups and self.c.groups.count) == (
-            len(rows.y),
+            len(rows.y) if grouped else len(self.units),
             grouped and len(self.units),
         )
 
@@ -65,75 +75,160 @@ class Again:
             left_out = errors + round(bound * n_test)
             assert bound == 1 or hypergeom.logcdf(errors, n + n_test, left_out, n) <= -level
             assert bound == 1 or hypergeom.logcdf(errors, n + n_test, left_out - 1, n) > -level
+        elif pub == "anytime-betting":
+            assert_least(pub, bound, {0: n - errors, 1: errors}, level)
         else:
             gap = PUB_DEFINITIONS[pub].gap(errors=errors, n=n, n_test=n_test, log_inv_delta=level)
             assert bound == pytest.approx(
                 min(1, errors / n + float(gap) + (1 / n_test if n_test else 0)), rel=1e-12
             )
 
-    def assert_guarantees(self, counted, wrong, bounded):
-        """``wrong`` is for the rows ``counted``, and ``bounded`` says which of those the bounds rest on."""
-        c, labels, kept = self.c, self.rows.y[counted], self.c.trace[self.c.step]
-        classes = range(self.rows.y.max() + 1)
-
-        def tally(mask):
-            return [
-                np.bincount(labels[part], minlength=len(classes)).tolist() for part in (mask, mask & wrong)
-            ]
-
-        assert (c.n, c.train_errors, c.classes) == (len(counted), wrong.sum(), tuple(classes))
-        assert [[each.rows for each in c.class_counts], [each.errors for each in c.class_counts]] == tally(
-            labels >= 0
+    def assert_mean(self, each, due, level):
+        pub, (low, high) = (
+            self.asked["pub"] if self.asked["pub"] in LOSS_DEFINITIONS else "betting",
+            due.range,
         )
-        error, *others = c.guarantees
-        assert (error.quantity, error.rows, error.errors) == ("error", bounded.sum(), wrong[bounded].sum())
-        assert (error.bound, error.log_inv_delta) == (c.risk_bound, kept.log_inv_delta)
-        assert error.bound == kept.risk_bound
-        assert sum(Fraction(each.delta) for each in c.guarantees) <= c.delta
-        assert error.delta == pytest.approx(self.delta)
-        assert c.class_bounds == (tuple(each.bound for each in others) or None)
-        assert len(others) == len(classes) * bool(self.asked.get("per_class"))
-        for each, label, rows, errors in zip(others, classes, *tally(bounded), strict=False):
-            assert (each.quantity, each.given, each.rows, each.errors) == ("miss", label, rows, errors)
-            assert each.delta == pytest.approx(self.delta / len(classes))
-            if rows:
-                self.assert_bound(
-                    each.log_inv_delta, each.bound, kept.log_inv_delta + math.log(len(classes)), errors, rows
-                )
-            assert rows or each.bound == 1
+        assert (each.pub, dict(each.losses)) == (pub, due.losses)
+        assert each.log_inv_delta == pytest.approx(level, rel=1e-12)
+        assert_least(pub, (Fraction(each.bound) - low) / (Fraction(high) - low), due.losses, level)
 
-    def assert_predicts(self, counted, wrong):
-        """A tie is counted as an error, and may be predicted rightly."""
-        said, y, positive = self.model.predict(self.rows.X[counted]), self.rows.y[counted], self.c.positive
+    def assert_counts(self, counted):
+        c, classes = self.c, range(self.rows.classes)
+        assert (c.n, c.train_errors, c.classes) == (len(counted.y), counted.wrong.sum(), tuple(classes))
+        due = in_slices("miss", counted.y, counted.wrong, classes, 1, False)
+        assert [(each.rows, each.errors) for each in c.class_counts] == [
+            (each.rows, each.errors) for each in due
+        ]
+        assert sum(Fraction(each.delta) for each in c.guarantees) <= c.delta
+        assert c.risk_bound == c.guarantees[0].bound == c.trace[c.step].risk_bound
+
+    def assert_guarantees(self, seen, whole=None):
+        """The counts rest on the rows ``seen``, and the losses on the ``whole`` of the groups if that is given."""
+        c, kept = self.c, self.c.trace[self.c.step]
+        error, *others = c.guarantees
+        of_errors = whole if whole and c.pub in LOSS_DEFINITIONS else seen
+        assert (error.quantity, error.rows, error.errors) == (
+            "error",
+            len(of_errors.y),
+            of_errors.wrong.sum(),
+        )
+        assert (error.log_inv_delta, error.delta) == (kept.log_inv_delta, pytest.approx(self.delta))
+        asks = sorted(self.asked.keys() & {each.option.name for each in guarantee_kinds()})
+        expected = [(ask, due) for ask in asks for due in of_option(ask, self.asked, seen, whole, c.outcomes)]
+        for each, (option, due) in zip(others, expected, strict=True):
+            assert (each.option, each.quantity, each.given) == (option, due.quantity, due.given)
+            assert (each.rows, each.errors, each.delta) == (
+                due.rows,
+                due.errors,
+                pytest.approx(self.delta * due.share),
+            )
+            level = kept.log_inv_delta - math.log(due.share)
+            if due.losses:
+                self.assert_mean(each, due, level)
+            elif due.rows:
+                self.assert_bound(each.log_inv_delta, each.bound, level, due.errors, due.rows)
+            assert due.rows or each.bound == 1
+        assert c.class_bounds == (tuple(each.bound for each in others if each.option == "per_class") or None)
+
+    def assert_gates(self):
+        """Each gate is on all the bounds of its quantity, but a threshold's only on the false alarms."""
+        c, gates = self.c, {name: gate for name, gate in gate_kinds().items() if name in self.asked}
+        is_recorded = self.run.via != "estimator" and self.run.kind.takes != "estimators"
+        due = {}
+        for name, gate in gates.items() if is_recorded else ():
+            key = gate.kind and gate.kind.option.name, gate.quantity
+            bounds = [each.bound for each in c.guarantees if (each.option, each.quantity) == key]
+            due[name] = self.asked[name], max(bounds[key[0] == "min_recall" :]) <= self.asked[name]
+        assert {gate.name: (gate.limit, gate.passed) for gate in c.gates} == due
+
+    def seen(self, places, wrong):
+        """What the model predicts there. A tie is counted as an error, and may be predicted rightly."""
+        said, y, positive = self.model.predict(self.rows.X[places]), self.rows.y[places], self.c.positive
         errs = said != y if positive is None else (said == positive) != (y == positive)
         assert (errs <= wrong).all()
+        return Seen(self.rows, places, said, wrong)
 
 
-def again_fixed(again):
-    c, rows, counted = again.c, again.rows, again.units
-    shifts = again.shifts if again.run.kind.takes == "estimators" else [0]
-    if again.run.kind.takes == "estimators":
-        fitting, others = by_hand.split_of(len(counted), again.seed, again.asked.get("fit_fraction", 0.5))
-        fitting, counted = counted[fitting], counted[others]
-        if again.asked.get("groups"):
-            fitting = np.flatnonzero(np.isin(rows.groups, rows.groups[fitting]))
-            assert not np.isin(rows.groups[counted], rows.groups[fitting]).any()
-        kept = again.model.estimator_
-        [(X, y)] = kept.seen_
-        assert (type(kept), kept.shift, c.fitted_rows) == (Witness, shifts[c.step], len(fitting))
-        seen, due = np.c_[X, y], np.c_[rows.X, rows.y][fitting]
-        np.testing.assert_array_equal(seen[seen[:, 0].argsort()], due[due[:, 0].argsort()])
+def assert_least(pub, bound, losses, level):
+    """The PUB admits the bound, and nothing that is a little lower."""
+    admits = partial(LOSS_DEFINITIONS[pub].admits_mean, losses=losses)
+    assert admits(Fraction(bound), log_inv_delta=level * (1 - 1e-12))
+    assert not admits(Fraction(bound) * Fraction(1 - 1e-9), log_inv_delta=level)
+
+
+def again_predictions(again):
+    c, rows, said = again.c, again.rows, again.rows.predictions(again.asked.get("abstain"))
+    seen = Seen(rows, again.units, said[again.units], (said != rows.y)[again.units])
+    whole = Seen(rows, np.arange(len(said)), said, said != rows.y) if again.asked.get("groups") else None
+    [step], level = c.trace, -math.log(again.delta)
+    if whole and c.pub in LOSS_DEFINITIONS:
+        again.assert_mean(
+            c.guarantees[0], mean_of("error", whole, whole.wrong.tolist(), 0, 1, 1, by_group=True), level
+        )
+        again.assert_counts(whole)
+    else:
+        again.assert_bound(step.log_inv_delta, step.risk_bound, level, seen.wrong.sum(), len(seen.y))
+        again.assert_counts(seen)
+    again.assert_guarantees(seen, whole)
+
+
+def again_threshold(again, counted, candidates, margin):
+    """The most misses that the recall allows, the order statistic, and the false alarms."""
+    c, y, positive = again.c, again.rows.y[counted], again.asked.get("positive", 1)
+    _, missed, alarms = c.guarantees
+    levels = [math.log(len(candidates) / (again.delta * share)) for share in (0.9, 0.1)]
+    positives, allowed = (y == positive).sum(), 1 - Fraction(str(again.asked["min_recall"]))
+    assert (c.positive, missed.given, missed.rows, alarms.rows) == (
+        positive,
+        positive,
+        positives,
+        len(y) - positives,
+    )
+    again.assert_bound(missed.log_inv_delta, missed.bound, levels[0], missed.errors, int(positives))
+    assert missed.bound <= allowed
+    one_more = {"errors": missed.errors + 1, "n": int(positives), "log_inv_delta": levels[0]}
+    assert not PUB_DEFINITIONS[c.pub].admits(
+        allowed - Fraction(missed.errors + 1, int(positives)), **one_more
+    )
+    lowest = [sorted(scores[y == positive])[missed.errors] for scores in candidates]
+    said = [scores >= low - margin * abs(low) for scores, low in zip(candidates, lowest, strict=True)]
+    assert c.threshold == lowest[c.step] - margin * abs(lowest[c.step])
+    assert (
+        alarms.errors == said[c.step][y != positive].sum() == min(each[y != positive].sum() for each in said)
+    )
+    again.assert_bound(alarms.log_inv_delta, alarms.bound, levels[1], alarms.errors, alarms.rows)
+    assert c.risk_bound == max(missed.bound, alarms.bound)
+    wrong = said[c.step] != (y == positive)
+    again.assert_counts(again.seen(counted, wrong) if again.model else Seen(again.rows, counted, None, wrong))
+
+
+def again_scores(again):
+    again_threshold(again, again.units, [Witness().decision_function(again.rows.X[again.units])], 0)
+
+
+def again_candidates(again):
+    c, rows, shifts = again.c, again.rows, again.shifts
+    fitting, others = by_hand.split_of(len(again.units), again.seed, again.asked.get("fit_fraction", 0.5))
+    fitting, counted = again.units[fitting], again.units[others]
+    if again.asked.get("groups"):
+        fitting = np.flatnonzero(np.isin(rows.groups, rows.groups[fitting]))
+        assert not np.isin(rows.groups[counted], rows.groups[fitting]).any()
+    kept = again.model.estimator_
+    [(X, y)] = kept.seen_
+    assert (type(kept), kept.shift, c.fitted_rows) == (Witness, shifts[c.step], len(fitting))
+    seen, due = np.c_[X, y], np.c_[rows.X, rows.y][fitting]
+    np.testing.assert_array_equal(seen[seen[:, 0].argsort()], due[due[:, 0].argsort()])
+    if "min_recall" in again.asked:
+        sign = 1 if again.asked.get("positive", 1) else -1
+        scores = [sign * Witness(shift).decision_function(rows.X[counted]) for shift in shifts]
+        return again_threshold(again, counted, scores, 2**-20)
     wrongs = [guess(rows.X[counted], shift, len(c.classes)) != rows.y[counted] for shift in shifts]
     assert [step.errors for step in c.trace] == [wrong.sum() for wrong in wrongs]
     for step in c.trace:
-        again.assert_bound(
-            step.log_inv_delta,
-            step.risk_bound,
-            math.log(len(shifts) / again.delta),
-            step.errors,
-            len(counted),
-        )
-    return counted, wrongs[c.step], np.ones(len(counted), dtype=bool)
+        level = math.log(len(shifts) / again.delta)
+        again.assert_bound(step.log_inv_delta, step.risk_bound, level, step.errors, len(counted))
+    again.assert_counts(seen := again.seen(counted, wrongs[c.step]))
+    return again.assert_guarantees(seen)
 
 
 def again_tree(again):
@@ -165,7 +260,8 @@ def again_tree(again):
             node_rows=[split.rows for split in splits], n_test=again.ghosts(len(counted)), **prices
         )
     again.assert_bound(c.trace[c.step].log_inv_delta, c.risk_bound, level, wrong.sum(), len(counted))
-    return counted, wrong, np.ones(len(counted), dtype=bool)
+    again.assert_counts(seen := again.seen(counted, wrong))
+    again.assert_guarantees(seen)
 
 
 def again_perceptron(again):
@@ -210,18 +306,24 @@ def again_perceptron(again):
     assert [*c.weights, c.intercept, *c.fill] == pytest.approx(
         [*weights, intercept, *(fill * (weights != 0))]
     )
-    return units[places], wrong[places], untouched[places] | bool(n_test)
+    again.assert_counts(again.seen(units[places], wrong[places]))
+    bounded = places if n_test else np.flatnonzero(untouched)
+    again.assert_guarantees(again.seen(units[bounded], wrong[bounded]))
 
 
-AGAIN = {"perceptron": again_perceptron, "tree": again_tree, "fixed": again_fixed}
+AGAIN = {
+    "perceptron": again_perceptron,
+    "tree": again_tree,
+    "predictions": again_predictions,
+    "scores": again_scores,
+    "candidates": again_candidates,
+}
 
 
-def assert_found_again(*arguments):
-    again = Again(*arguments)
-    assert again.c.model in AGAIN, f"no check finds the counts of a {again.c.model} again"
-    counted, wrong, bounded = AGAIN[again.c.model](again)
-    again.assert_guarantees(counted, wrong, bounded)
-    again.assert_predicts(counted, wrong)
+def assert_found_again(run, *arguments):
+    assert run.kind.name in AGAIN, f"no check finds the counts of the kind {run.kind.name!r} again"
+    AGAIN[run.kind.name](again := Again(run, *arguments))
+    again.assert_gates()
 
 
 @checks("stored_counts", EXAMPLES)
@@ -237,7 +339,13 @@ def with_defaults_for(run, *names):
 
 @checks("stored_counts", EXAMPLES)
 @checks("who_sees_what", EXAMPLES)
-@over([*WITH_DEFAULTS, *WITH_ALL_OPTIONS])
+@over(
+    [
+        *WITH_DEFAULTS,
+        *WITH_ALL_OPTIONS,
+        *(run for run in WITH_ALL_GUARANTEES if run.kind.takes == "predictions"),
+    ]
+)
 def test_on_140_000_rows(run):
     assert_found_again(with_defaults_for(run, "n_test", "pub", "restarts"), rows_of(140_000))
 
@@ -247,7 +355,7 @@ def test_on_140_000_rows(run):
     [run for run in WITH_ALL_OPTIONS if run.via == "function" and run.method.name not in ("paper", "exact")]
 )
 def test_with_1000_classes(run):
-    needs_two = run.kind.name == "perceptron"
+    needs_two = run.kind.name in ("perceptron", "scores")
     assert_found_again(
         with_defaults_for(run, "pub", "groups", "n_test", *["positive"] * (not needs_two)),
         rows_of(40_000, 1000),

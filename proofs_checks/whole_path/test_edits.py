@@ -10,10 +10,17 @@ import pytest
 import microchoice as mc
 from microchoice.certificate.checksum import with_checksum
 from proofs_checks.support.marks import EXAMPLES, checks
-from proofs_checks.whole_path.runs import WITH_ALL_OPTIONS, WITH_DEFAULTS, Rows, over, rows_of
+from proofs_checks.whole_path.runs import (
+    WITH_ALL_GUARANTEES,
+    WITH_ALL_OPTIONS,
+    WITH_DEFAULTS,
+    Rows,
+    over,
+    rows_of,
+)
 
 NOT_DETERMINED = re.compile(
-    r"max_steps|fit_fraction|columns\..*|tree\.\d+\.threshold|(format|procedure)_version"
+    r"gates\.\d+\.limit|asked\.min_recall|max_steps|fit_fraction|columns\..*|tree\.\d+\.threshold|(format|procedure)_version"
 )
 """These may move without a change to any count or bound. So may what was not kept of a tree or of candidates."""
 
@@ -59,7 +66,7 @@ def fewer_steps(run):
 
 
 @checks("verified_bounds", EXAMPLES)
-@over(WITH_ALL_OPTIONS)
+@over([*WITH_ALL_OPTIONS, *WITH_ALL_GUARANTEES])
 def test_no_edited_number_verifies(run):
     c, _, evidence = fewer_steps(run).issue(rows_of(700))
     fields, passed = json.loads(c.to_json()), []

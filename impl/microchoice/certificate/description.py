@@ -248,12 +248,31 @@ class Description(Generic[_Certificate]):
                 f"{percent(c.majority_errors / c.rows)} error, by always naming the commonest class",
             ),
             ("Method", f"{c.method}{beyond}, with the PUB {printable(c.pub)}{outside}"),
+            *([("Shares of delta", self.shares())] if c.guarantees[1:] else []),
             *([] if c.seed is None else [("Seed", str(c.seed))]),
             *([("Data it holds", "; ".join(held))] if held else []),
             *(("Gate", f"{gate.flag}: {'passed' if gate.passed else 'FAILED'}") for gate in c.gates),
             *([("Model file", printable(c.model_fingerprint))] if c.model_fingerprint else []),
             *(("About", clipped(f"{key} = {text}", 300)) for key, text in c.about.items()),
         ]
+
+    def shares(self) -> str:
+        """How δ is divided. The slices of one rate have equal shares."""
+        parts = []
+        for _, run in itertools.groupby(
+            self.c.guarantees, lambda each: (each.option, each.quantity, each.by, each.delta)
+        ):
+            first, *others = run
+            words = (
+                guarantee_kind(first.option).words.get(first.quantity, first.quantity)
+                if first.option
+                else "error rate"
+            )
+            whose = "" if first.by is None else f" of each {first.by}" if others else f" of {first.given!r}"
+            parts.append(
+                f"{first.delta:.3g} for the {words.split(' over ')[0]}{clipped(whose, _LONGEST_NAME)}"
+            )
+        return "; ".join(parts)
 
     def mean_losses(self) -> list[tuple[str, str, str]]:
         """For each loss that is bounded: what it is called, its bound, and its counted mean."""
@@ -342,8 +361,7 @@ class Description(Generic[_Certificate]):
                 f"These are the {len(places)} highest {'bounds' if bounded else 'counted rates'} of "
                 f"{len(rate.names):,} {rate.plural}. The certificate has all, and so has the page of show --html."
             )
-        caption = f"Each {rate.by}" if rate.by else f"The {rate.words}"
-        caption += f", with delta {bounded[0].delta:.3g}{' each' if rate.by else ''}:" if bounded else ""
+        caption = f"Each {rate.by}:" if rate.by else f"The {rate.words}:"
         rows = list(map(list, zip(*columns.values(), strict=True)))
         caption = caption if bounded else f"Errors in each {rate.by} (counts, not bounds):"
         return TextTable(printable(caption), list(map(printable, columns)), rows, notes)
@@ -404,14 +422,11 @@ def assuming(assumed: Sequence[Assumed] | None) -> str:
 def the_groups(groups: "Grouping", rows: int, guarantees: Sequence[Guarantee] = ()) -> str:
     column = "" if groups.column is None else printable(f", by {groups.column!r}")
     found = f"{count_of(groups.count, 'group')} in {count_of(rows, 'row')}{column}"
-    drawn, means = (
-        "at most one row of each is counted, drawn by the seed",
-        "every row counts, through its group's mean",
-    )
     if not any(each.losses and each.rows == rows for each in guarantees):
-        return f"{found}; {drawn}"
-    has_counts = any(each.losses is None for each in guarantees)
-    return f"{found}; {means}" + (f" of a loss; for a rate, {drawn}" if has_counts else "")
+        return f"{found}; at most one row of each is counted, drawn by the seed"
+    if all(each.losses for each in guarantees):
+        return f"{found}; every row counts, through its group's mean"
+    return f"{found}; a loss counts each group's mean, and a rate one row of each, drawn by the seed"
 
 
 def some_names(names: Sequence[str], most: int) -> str:

@@ -63,10 +63,9 @@ class Budget:
         """
         slices = rate.among(rows)
         share = Fraction(rate.parts, slices.size * (slices.size + 1) if self.anytime else slices.size)
-        L = _moved(overall, share)
-        for name, each in zip(slices.names, count(slices, rate.fault(rows), rows.times), strict=True):
-            is_bounded = L is not None and each.rows
-            bound = direct_sampling(pub, each.rows).risk_bound(each.errors, L or 0.0) if is_bounded else 1.0
+        counts = count(slices, rate.fault(rows), rows.times)
+        L, bounds = slice_bounds(counts, pub, overall, share)
+        for name, each, bound in zip(slices.names, counts, bounds, strict=True):
             yield guarantee(rate, each, pub, self.overall * share, L, bound, by=rate.by, given=name)
 
     def _of_a_loss(self, loss: Loss, rows: CountedRows, overall: float | None) -> Guarantee:
@@ -80,6 +79,15 @@ class Budget:
 def rests_on_means(rows: CountedRows, pub: Pub) -> bool:
     """Whether the error rate is bounded by each group's mean error, and not by one row of each."""
     return rows.groups is not None and isinstance(pub, LossPub)
+
+
+def slice_bounds(
+    counts: Sequence[Count], pub: Pub, overall: float | None, share: Fraction
+) -> tuple[float | None, tuple[float, ...]]:
+    """The L of every slice, and each one's bound, if each has this ``share`` of one part of δ."""
+    if (L := _moved(overall, share)) is None:
+        return None, tuple(1.0 for _ in counts)
+    return L, tuple(direct_sampling(pub, c.rows).risk_bound(c.errors, L) if c.rows else 1.0 for c in counts)
 
 
 def _moved(overall: float | None, share: Fraction) -> float | None:
@@ -105,7 +113,7 @@ def guarantee(
         errors=counted.errors,
         losses=None if losses is None else tuple((float(x), times) for x, times in losses.items()),
         pub=None if pub is None else pub.name,
-        delta=0.0 - fraction_up(-share),
+        delta=-fraction_up(-share) if share else 0.0,
         log_inv_delta=L,
         bound=bound,
         **slice_of,

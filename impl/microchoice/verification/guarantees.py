@@ -111,9 +111,8 @@ def _losses(values: Slices, rows: CountedRows, low: Fraction, high: Fraction) ->
         for group, code in zip(rows.groups.tolist(), values.codes.tolist(), strict=True):
             members.setdefault(group, []).append(code)
         for codes, times in Counter(tuple(sorted(codes)) for codes in members.values()).items():
-            units[
-                sum(Fraction(values.names[code]) * k for code, k in Counter(codes).items()) / len(codes)
-            ] += times  # type: ignore[index]
+            total = sum(Fraction(values.names[code]) * k for code, k in Counter(codes).items())
+            units[Fraction(total) / len(codes)] += times
     losses: Counter[float] = Counter()
     for value, times in sorted(units.items()):
         nearest = float(scaled := (value - low) / (high - low))

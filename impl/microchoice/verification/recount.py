@@ -138,6 +138,7 @@ class Recount(ABC, Generic[_Certificate]):
                 "the certificate takes every row to be independent, and has no groups",
             )
             return None
+        require(not self.c.asked.get("counts"), "groups", "a table of counts cannot have groups")
         if groups is None:
             raise InputError(
                 "this certificate is of rows in groups; give them with --group (groups= in Python)"

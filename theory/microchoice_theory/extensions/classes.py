@@ -90,7 +90,7 @@ ENTRIES: tuple[Entry, ...] = (
         uses=("candidates", "tree_binned_weights", "lemma_2", "pub_monotone"),
         code=(
             *_CODE,
-            "microchoice.kinds.predictions.counting:fixed_certificate",
+            "microchoice.core.fixed:best_candidate",
             "microchoice.core.trees:TreePrices",
         ),
         coq=("classes", "classes_candidates", "classes_binned"),

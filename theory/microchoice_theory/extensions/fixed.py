@@ -39,7 +39,7 @@ PUB = "g(m, n, L) is an IID PUB for m errors on n rows, at the level exp(−L)."
 WRITTEN = "The general case rests on the written proof in docs/proofs/fixed-proofs.md."
 
 _claim = partial(Claim, kind="extension", place="docs/proofs/fixed-proofs.md")
-_CODE = ("microchoice.core.fixed:fixed_choice", "microchoice.kinds.predictions.counting:fixed_certificate")
+_CODE = ("microchoice.core.fixed:fixed_choice", "microchoice.core.fixed:best_candidate")
 
 ENTRIES: tuple[Entry, ...] = (
     _claim(

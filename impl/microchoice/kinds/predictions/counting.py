@@ -112,8 +112,6 @@ class PredictedRows:
         return Predictions(data.features[:, 0], self.unknown, self.abstain)
 
     def in_groups(self, groups: Groups | None) -> Dataset:
-        if groups and self.whole.times is not None:
-            raise InputError("a table of counts cannot have groups; give the rows themselves")
         return replace(self.whole, groups=groups)
 
     def counted(self, data: Dataset) -> CountedRows:
