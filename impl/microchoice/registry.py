@@ -34,6 +34,9 @@ GUARANTEES: dict[str, Any] = {
     "anytime": "microchoice.guarantees.anytime:ANYTIME",
 }
 DEFAULT_KIND = "perceptron"
+ONLY_ITS_OWN_RATES = (
+    "a threshold depends on the counted rows, so only its misses and its false alarms can be bounded on those"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,8 +139,8 @@ class GuaranteeKind:
     gates: Mapping[str, str] = field(default_factory=dict)
     limits: tuple[float, float] = (0, 1)
     is_gated: Callable[[Guarantee, Any], bool] = lambda each, c: True
-    suits: Callable[[Kind], bool] = lambda _: True
-    unsuited: str = ""
+    suits: Callable[[Kind], bool] = lambda kind: kind.takes != "scores"
+    unsuited: str = ONLY_ITS_OWN_RATES
 
     def show(self, bound: float) -> str:
         return percent_up(bound) if self.limits[1] == 1 else amount_up(bound)

@@ -32,6 +32,7 @@ from microchoice.pubs.registry import BUILT_IN, get_pub, is_built_in, pub_of_kin
 from microchoice.registry import (
     DEFAULT_KIND,
     GUARANTEES,
+    ONLY_ITS_OWN_RATES,
     GateKind,
     Kind,
     asked_rates,
@@ -275,10 +276,7 @@ class Request:
             raise InputError(f"method {name!r} has no ghost sample, so it takes no n_test")
         if self.budget.rates and "min_recall" in self.asked:
             flag = guarantee_kind(self.budget.rates[0].option or "").option.flag
-            raise InputError(
-                f"{flag} cannot go with --min-recall: the threshold depends on the counted rows, so only its misses "
-                "and its false alarms can be bounded on those"
-            )
+            raise InputError(f"{flag} cannot go with --min-recall: {ONLY_ITS_OWN_RATES}")
         if self.budget.rates and self.method.has_ghost:
             by = getattr(self.budget.rates[0], "by", None)
             what = f"each {by}" if by else f"the {self.budget.rates[0].quantity}"

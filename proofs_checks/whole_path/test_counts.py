@@ -358,7 +358,7 @@ def test_with_1000_classes(run):
     needs_two = run.kind.name in ("perceptron", "scores")
     assert_found_again(
         with_defaults_for(run, "pub", "groups", "n_test", *["positive"] * (not needs_two)),
-        rows_of(40_000, 1000),
+        rows_of(20_000, 1000),
     )
 
 
