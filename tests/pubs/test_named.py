@@ -72,8 +72,8 @@ def test_a_comparison_names_the_pub_of_each_row(model, users):
     entries = json.loads(comparison.to_json())["entries"]
     assert [e["title"] for e in entries if (e["pub"], e["pub_built_in"]) == (NAME, False)] == users
     assert comparison.summary().count(f"{SPELLED}  the PUB is not built in") == len(users)
-    labels = [label.get_text() for label in comparison.plot("c.svg").axes[0].get_yticklabels()]
-    assert [label for label in labels if SPELLED in label] == [f"{u}\noutside PUB {SPELLED}" for u in users]
+    labels = [label.get_text() for label in comparison.plot("c.svg").axes[0].texts]
+    assert [label for label in labels if SPELLED in label] == [f"{u}, outside PUB {SPELLED}" for u in users]
     assert f"{comparison['holdout'].title}\nPUB binomial" in labels
 
 

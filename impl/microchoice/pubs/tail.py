@@ -20,7 +20,8 @@ from microchoice.pubs.base import IidPub, Pub, WithoutReplacementPub, checked_ar
 from microchoice.pubs.enclosure import Enclosure
 from microchoice.pubs.formula import in_plain_symbols, require_parts, split_logarithm
 from microchoice.pubs.functions import Value, is_finite
-from microchoice.pubs.guesses import binomial_guess, hypergeometric_guess, refined_guess
+
+_SECANT_STEPS = 24
 
 
 def pub_from_tail(tail: Any, *, name: str = "tail", source: str | None = None) -> Pub:
@@ -73,7 +74,7 @@ class _IidTail(TailPub, IidPub):
             lambda i: self._excess(L, errors=m, n=n, p=grid_rate(i)),
             low=low + (grid_rate(low) < rate),
             high=GRID_ONE,
-            normal_guess=binomial_guess(m, n),
+            scale=_Scale(m / n, n, lambda i: float(grid_rate(i)), grid_index),
             L=L,
         )
         return fraction_up(grid_rate(index) - rate)
@@ -91,21 +92,58 @@ class _WithoutReplacementTail(TailPub, WithoutReplacementPub):
             lambda count: self._excess(L, errors=m, n=n, n_test=n_test, K=count),
             low=max(m + 1, math.ceil(rate * N)),
             high=m + n_test + 1,
-            normal_guess=hypergeometric_guess(m, n, n_test),
+            scale=_Scale(m / n, n * N / n_test, lambda count: count / N, lambda p: math.ceil(p * N)),
             L=L,
         )
         return fraction_up(Fraction(K - m, n_test) - rate)
 
 
-def _least_ruled_out(
-    excess: Callable[[int], Value], *, low: int, high: int, normal_guess: Callable[[float], int], L: float
-) -> int:
+class _Scale:
+    """Measures an unknown by an x close to size·kl(rate, p), in which the logarithm of a good tail is nearly linear.
+
+    With d = ln((1 − rate)/(1 − p)), x is size·(1 − rate)·d²/(d + 2·rate). It affects only the time of a search.
+    """
+
+    def __init__(
+        self, rate: float, size: float, p_at: Callable[[int], float], index_at: Callable[[float], int]
+    ) -> None:
+        self._rate, self._size, self._p_at, self._index_at = rate, size * (1 - rate), p_at, index_at
+
+    def x(self, index: int) -> float:
+        d = math.log1p((self._p_at(index) - self._rate) / (1 - self._p_at(index)))
+        return self._size * d * d / (d + 2 * self._rate) if d > 0 else 0.0
+
+    def index(self, x: float) -> int:
+        w = min(max(x, 0.0) / self._size, 100.0)
+        d = w / 2 + math.sqrt(w) * math.sqrt(w / 4 + 2 * self._rate)
+        return self._index_at(self._rate - (1 - self._rate) * math.expm1(-d))
+
+
+def _least_ruled_out(excess: Callable[[int], Value], *, low: int, high: int, scale: _Scale, L: float) -> int:
     """The least i in [low, high) at which certainly ``excess(i)`` ≤ 0, or else ``high``."""
-    if low >= high:
-        return high
     excess = functools.cache(excess)
-    # A tail may divide by 0 at the very end, which must not hide the points before it.
-    end = high - (high > low + 1 and not (is_finite(last := excess(high - 1)) or last <= 0))
-    guess = refined_guess(normal_guess, lambda i: float(arb(excess(i))) - L, L, low=low, high=end)
-    found = least_true(lambda i: bool(excess(i) <= 0), low=low, high=end, guess=guess)
-    return found if found < end else high
+    found = _search(excess, low, high, scale, L)
+    if found == high > low + 1 and not is_finite(excess(high - 1)):  # A tail may divide by 0 at the very end.
+        before_the_end = _search(excess, low, high - 1, scale, L)
+        return before_the_end if before_the_end < high - 1 else high
+    return found
+
+
+def _search(excess: Callable[[int], Value], low: int, high: int, scale: _Scale, L: float) -> int:
+    """Secant steps choose where to ask. Only the answers narrow the range."""
+    guess, slope = scale.index(L), 1.0
+    x = miss = math.nan
+    for _ in range(_SECANT_STEPS):
+        if low == high:
+            break
+        guess = min(max(guess, low), high - 1)
+        value = excess(guess)
+        low, high = (low, guess) if value <= 0 else (guess + 1, high)
+        last_x, last_miss, x, miss = x, miss, scale.x(guess), float(arb(value))
+        if math.isfinite(last_miss) and x != last_x:
+            slope = (last_miss - miss) / (x - last_x)
+        if slope > 0 and math.isfinite(miss / slope):
+            guess = scale.index(x + miss / slope)
+        else:  # The tail is flat here, or has no value.
+            guess = scale.index(x / 4 if value <= 0 else 4 * x + 1)
+    return least_true(lambda i: bool(excess(i) <= 0), low=low, high=high, guess=guess)
