@@ -74,7 +74,7 @@ def test_a_comparison_names_the_pub_of_each_row(model, users):
     assert comparison.summary().count(f"{SPELLED}  the PUB is not built in") == len(users)
     labels = [label.get_text() for label in comparison.plot("c.svg").axes[0].texts]
     assert [label for label in labels if SPELLED in label] == [f"{u}, outside PUB {SPELLED}" for u in users]
-    assert f"{comparison['holdout'].title}\nPUB binomial" in labels
+    assert f"{comparison['holdout'].title}, PUB binomial" in labels
 
 
 def test_a_value_that_only_the_rival_takes_is_confirmed_too():
