@@ -107,7 +107,7 @@ CHANGES = [
     Change(
         "the perceptron counts only its first 64 chunks",
         "kinds/perceptron/counting.py",
-        "list(row_chunks(self.features, _SWEEP_ROWS))",
+        "row_chunks(self.features, _SWEEP_ROWS)",
         "list(row_chunks(self.features, _SWEEP_ROWS))[:64]",
         COUNTED,
     ),
