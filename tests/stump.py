@@ -11,26 +11,26 @@ def certify(X, y, request):
     """Set a threshold on one column from a part of the rows, and count its errors on the rest."""
     data, column = request.rows_to_certify(ex.as_dataset(X, y)), request["column"]
     fitting, rest = ex.split(data.rows, None, request["fit_fraction"], request.draws)
-    threshold = float(np.median(data.features[fitting, column]))
-    counted = outcome(data, rest, column, threshold)
+    cut = float(np.median(data.features[fitting, column]))
+    counted = outcome(data, rest, column, cut)
     run = ex.best_candidate([counted], request.budget, request.pub)
-    stored = {"column": column, "threshold": threshold, "fit_fraction": request["fit_fraction"]}
+    stored = {"column": column, "cut": cut, "fit_fraction": request["fit_fraction"]}
     return request.issue(StumpCertificate, data, run, counted, **stored)
 
 
-def outcome(data, rows, column, threshold):
-    said = (data.features[rows, column] > threshold).astype(int)
+def outcome(data, rows, column, cut):
+    said = (data.features[rows, column] > cut).astype(int)
     return data.counted(said != data.codes[rows], lambda: ex.Slices(data.classes, said), rows)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class StumpCertificate(ex.Certificate):
     column: int
-    threshold: float
+    cut: float
     fit_fraction: float
 
     def decide(self, features):
-        return (features[:, self.column] > self.threshold).astype(int)
+        return (features[:, self.column] > self.cut).astype(int)
 
 
 class StumpDescription(ex.Description):
@@ -41,15 +41,15 @@ class StumpDescription(ex.Description):
     is_trained_on_counted_rows = False
 
     def model_facts(self):
-        return [("Threshold", f"{self.c.threshold:.3g}, on column {self.c.column}")]
+        return [("Threshold", f"{self.c.cut:.3g}, on column {self.c.column}")]
 
 
 class StumpRecount(ex.Recount):
     def check(self, data):
         fitting, rest = ex.split(data.rows, None, self.c.fit_fraction, self.draws())
-        ex.require_equal("threshold", self.c.threshold, np.median(data.features[fitting, self.c.column]))
+        ex.require_equal("cut", self.c.cut, np.median(data.features[fitting, self.c.column]))
         self.check_candidates()
-        return outcome(data, rest, self.c.column, self.c.threshold)
+        return outcome(data, rest, self.c.column, self.c.cut)
 
 
 STUMP = ex.Kind(

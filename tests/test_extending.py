@@ -43,8 +43,8 @@ def test_a_kind_reaches_the_summary_the_page_the_json_and_verify(cli, tmp_path):
     assert stored.risk_bound == pytest.approx(
         beta.isf(0.05, stored.train_errors + 1, stored.n - stored.train_errors)
     )
-    Path("c.json").write_text(with_checksum(replace(stored, threshold=9.0)).to_json())
-    assert "mismatch is in threshold" in cli("verify", "c.json", table).out
+    Path("c.json").write_text(with_checksum(replace(stored, cut=9.0)).to_json())
+    assert "mismatch is in cut" in cli("verify", "c.json", table).out
 
 
 @pytest.mark.parametrize(

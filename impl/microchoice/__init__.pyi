@@ -14,6 +14,7 @@ from .errors import DataWarning as DataWarning
 from .errors import InputError as InputError
 from .estimators import CertifiedPerceptron as CertifiedPerceptron
 from .estimators import CertifiedTree as CertifiedTree
+from .kinds.boosting.certificate import BoostingCertificate as BoostingCertificate
 from .kinds.perceptron.certificate import PerceptronCertificate as PerceptronCertificate
 from .kinds.perceptron.training import certify_perceptron as certify_perceptron
 from .kinds.predictions.certificate import FixedCertificate as FixedCertificate

@@ -3,6 +3,7 @@
 MAX_STEPS = 1_000_000
 MAX_SPLITS = 20_000  # Of a tree to grow.
 MAX_CLASSES = 1_000  # Of a tree to grow.
+MAX_TREES = 200_000  # Of a boosted model: its rounds, times its classes if they are more than two.
 MAX_RESTARTS = 10_000
 MAX_SAMPLE = 10**12  # n and n′. Counts stay exact in a float.
 MAX_SEED = 2**53 - 1  # Every JSON reader keeps integers up to this one exact.

@@ -70,7 +70,7 @@ def plan(
         raise InputError(f"{doubt.cause} {doubt.cure}")
     if not (isinstance(expected, numbers.Real) and 0 <= expected < max_risk):
         raise InputError(
-            f"the expected rate must be from 0 to below the target, {max_risk}, not {expected!r}; no number of rows "
+            f"the expected rate must be from 0 to below the target, {max_risk}, not {expected}; no number of rows "
             "shows that a model is better than it is"
         )
     errors = _errors_to_allow(max_risk, expected, power, delta) if expected else 0

@@ -18,6 +18,7 @@ from microchoice.render.text import amount_up, percent_up
 KINDS: dict[str, Any] = {
     "perceptron": "microchoice.kinds.perceptron:KIND",
     "tree": "microchoice.kinds.tree:KIND",
+    "boosting": "microchoice.kinds.boosting:KIND",
     "predictions": "microchoice.kinds.predictions:KIND",
     "scores": "microchoice.kinds.scores:KIND",
     "candidates": "microchoice.kinds.candidates:KIND",
@@ -214,10 +215,10 @@ def guarantee_kinds() -> list[GuaranteeKind]:
 
 
 def guarantee_kind(name: str) -> GuaranteeKind:
-    """The one that this option asks for."""
-    if name not in GUARANTEES:
-        raise InputError(f"the guarantee {name!r} is not built in; install the package that adds it")
-    found: GuaranteeKind = _loaded(GUARANTEES[name])
+    """The one that this option asks for. One whose package is not installed can be shown, but not verified."""
+    found: GuaranteeKind = _loaded(GUARANTEES.get(name)) or GuaranteeKind(
+        option=Option(name, None, ""), suits=bool
+    )
     return found
 
 

@@ -93,6 +93,23 @@ def rows_at_each_node(tree, X):
     return reached
 
 
+def boosted_scores(c, X):
+    def below(tree, split, values):
+        """What the subtree with these leaves gives each row."""
+        if len(values) == 1:
+            return values[0]
+        cells, size = X[:, tree.columns[split]], tree.left_leaves[split]
+        goes_left = (cells <= tree.thresholds[split]) | (np.isnan(cells) & tree.missing_left[split])
+        return np.where(
+            goes_left, below(tree, split + 1, values[:size]), below(tree, split + size, values[size:])
+        )
+
+    scores = np.zeros((len(X), 1), dtype=int) + c.baseline
+    for tree in c.trees:
+        scores[:, tree.outcome] += below(tree, 0, tree.values)
+    return scores
+
+
 def cuts_of(values):
     """The thresholds that a pilot's values give a column, and whether a missing value may go right."""
     present = np.sort(values[~np.isnan(values)].astype(np.float32).astype(float)).tolist()

@@ -136,7 +136,7 @@ class Run:
 
 
 def _small(kind):
-    return {option.name: 4 for option in kind.options if option.name == "max_steps"}
+    return {option.name: 4 for option in kind.options if option.name in ("max_steps", "rounds")}
 
 
 _OTHER_VALUES = {
@@ -149,6 +149,7 @@ _OTHER_VALUES = {
     "step_weights": lambda j: Fraction(2, 3 ** (j + 1)),
     "n_test": 777,
     "max_steps": 9,
+    "rounds": 2,
 }
 _NO_PART_IN_A_BOUND = ("assume", "method", "estimators")
 

@@ -24,6 +24,7 @@ from proofs_checks.whole_path.runs import (
     WITH_ALL_GUARANTEES,
     WITH_ALL_OPTIONS,
     WITH_DEFAULTS,
+    Rows,
     Witness,
     guess,
     over,
@@ -206,13 +207,33 @@ def again_scores(again):
     again_threshold(again, again.units, [Witness().decision_function(again.rows.X[again.units])], 0)
 
 
-def again_candidates(again):
-    c, rows, shifts = again.c, again.rows, again.shifts
-    fitting, others = by_hand.split_of(len(again.units), again.seed, again.asked.get("fit_fraction", 0.5))
-    fitting, counted = again.units[fitting], again.units[others]
+def split_again(again):
+    rows, share = again.rows, again.asked.get("fit_fraction", 0.5)
+    fitting, counted = (again.units[part] for part in by_hand.split_of(len(again.units), again.seed, share))
     if again.asked.get("groups"):
         fitting = np.flatnonzero(np.isin(rows.groups, rows.groups[fitting]))
         assert not np.isin(rows.groups[counted], rows.groups[fitting]).any()
+    return fitting, counted
+
+
+def again_boosting(again):
+    """The trees are those of any rows that agree with these on the fitting part."""
+    (fitting, counted), c, rows = split_again(again), again.c, again.rows
+    other, fits = rows_of(len(rows.y), rows.classes, seed=1), np.isin(np.arange(len(rows.y)), fitting)
+    mixed = Rows(np.where(fits[:, None], rows.X, other.X), np.where(fits, rows.y, other.y), rows.groups)
+    assert (c.trees, c.fitted_rows) == (again.run.issue(mixed)[0].trees, len(fitting))
+    scores = by_hand.boosted_scores(c, rows.X[counted])
+    if "min_recall" in again.asked:
+        return again_threshold(again, counted, [(scores[:, 1] - scores[:, 0]) / 2**20], 0)
+    y = rows.y[counted]
+    wrong = scores.argmax(axis=1) != (y == again.asked["positive"] if "positive" in again.asked else y)
+    again.assert_bound(c.trace[0].log_inv_delta, c.risk_bound, -math.log(again.delta), wrong.sum(), len(y))
+    again.assert_counts(seen := again.seen(counted, wrong))
+    return again.assert_guarantees(seen)
+
+
+def again_candidates(again):
+    (fitting, counted), c, rows, shifts = split_again(again), again.c, again.rows, again.shifts
     kept = again.model.estimator_
     [(X, y)] = kept.seen_
     assert (type(kept), kept.shift, c.fitted_rows) == (Witness, shifts[c.step], len(fitting))
@@ -314,6 +335,7 @@ def again_perceptron(again):
 AGAIN = {
     "perceptron": again_perceptron,
     "tree": again_tree,
+    "boosting": again_boosting,
     "predictions": again_predictions,
     "scores": again_scores,
     "candidates": again_candidates,
@@ -355,7 +377,7 @@ def test_on_140_000_rows(run):
     [run for run in WITH_ALL_OPTIONS if run.via == "function" and run.method.name not in ("paper", "exact")]
 )
 def test_with_1000_classes(run):
-    needs_two = run.kind.name in ("perceptron", "scores")
+    needs_two = run.kind.name in ("perceptron", "scores", "boosting")
     assert_found_again(
         with_defaults_for(run, "pub", "groups", "n_test", *["positive"] * (not needs_two)),
         rows_of(20_000, 1000),

@@ -20,7 +20,7 @@ from proofs_checks.whole_path.runs import (
 )
 
 NOT_DETERMINED = re.compile(
-    r"gates\.\d+\.limit|asked\..*|guarantees\.\d+\.losses\.([2-9]|\d\d).*|max_steps|fit_fraction|columns\..*|tree\.\d+\.threshold|(format|procedure)_version"
+    r"gates\.\d+\.limit|asked\..*|guarantees\.\d+\.losses\.([2-9]|\d\d).*|max_steps|rounds|baseline.*|trees.*|fit_fraction|columns\..*|tree\.\d+\.threshold|(format|procedure)_version"
 )
 """These may move without a change to any count or bound, as may what was not kept of a tree or of candidates. Of a
 guarantee's losses, the first two stand for all."""

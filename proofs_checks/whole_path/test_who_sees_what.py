@@ -46,7 +46,7 @@ def test_the_default_seed_is_fresh(run):
 
 
 @checks("who_sees_what", EXAMPLES)
-@over([run for run in WITH_ALL_OPTIONS if run.via == "function" and run.kind.takes != "estimators"])
+@over([run for run in WITH_ALL_OPTIONS if run.via == "function" and "fit_fraction" not in run.options])
 def test_the_other_rows_of_a_group_play_no_part(run):
     rows, other, run = rows_of(700), rows_of(700, seed=1), replace(run, options=run.options | {"pub": None})
     is_drawn = np.isin(np.arange(700), by_hand.one_row_of_each(rows.groups, run.options["seed"]))

@@ -41,7 +41,7 @@ def shell(line):
 
 
 def reading_raises(monkeypatch, error):
-    def fail(_):
+    def fail(*_):
         raise error
 
     monkeypatch.setattr(Source, "read", fail)

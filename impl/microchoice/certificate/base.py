@@ -25,7 +25,7 @@ from microchoice.doubts import Assumed
 from microchoice.errors import InputError
 from microchoice.limits import MAX_SAMPLE
 from microchoice.options import Option
-from microchoice.registry import Kind, asked_rates, gate_kinds, guarantee_kind, kind_of
+from microchoice.registry import Kind, asked_rates, guarantee_kind, kind_of
 from microchoice.render.text import printable
 
 if TYPE_CHECKING:
@@ -198,9 +198,8 @@ class Certificate:
             return "a threshold goes with min_recall, and with three guarantees"
         if has_threshold and (self.positive is None or asked_rates(self.asked)):
             return "a threshold needs a positive class, and allows no other guarantee"
-        if not all(each.option in self.asked for each in self.guarantees[1:]):
-            return "it has a guarantee that was not asked for"
-        return None if {gate.name for gate in self.gates} <= gate_kinds().keys() else "it has an unknown gate"
+        is_asked = all(each.option in self.asked for each in self.guarantees[1:])
+        return None if is_asked else "it has a guarantee that was not asked for"
 
     def range_fault(self) -> str | None:
         """What would keep it from being described. Only an edited certificate can have such a fault."""

@@ -95,7 +95,9 @@ class Description(Generic[_Certificate]):
     """What the entries of the trace are."""
     fingerprint_covers = ""
     verify_cannot_know = ""
-    what_to_try = "Try a stronger model, and certify it with --predictions or CertifiedClassifier."
+    what_to_try = (
+        "Try a stronger model: --model boosting, or your own by --predictions or CertifiedClassifier."
+    )
     """For a bound that is no better than the majority class."""
 
     def __init__(self, certificate: _Certificate) -> None:
@@ -272,7 +274,8 @@ class Description(Generic[_Certificate]):
             parts.append(
                 f"{first.delta:.3g} for the {words.split(' over ')[0]}{clipped(whose, _LONGEST_NAME)}"
             )
-        return "; ".join(parts)
+        shares = "; ".join(parts)
+        return shares.replace("miss rate", "error rate") if self.merged_classes() else shares
 
     def mean_losses(self) -> list[tuple[str, str, str]]:
         """For each loss that is bounded: what it is called, its bound, and its counted mean."""

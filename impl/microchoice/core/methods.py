@@ -60,6 +60,7 @@ UNTOUCHED = Method("untouched", "binomial", untouched)
 BINNED = Method("binned", "binomial", binned_choices, pilot_cuts=True)
 CONTINUOUS = Method("continuous", "hypergeometric", continuous_choices, ghost_rows=4)
 PREDICTIONS = Method("predictions", "binomial", best_candidate, in_paper=True)
+HOLDOUT = Method("holdout", "binomial", best_candidate, in_paper=True)
 THRESHOLD = Method("threshold", "binomial", best_candidate)
 CANDIDATES = Method("candidates", "binomial", best_candidate, in_paper=True)
 

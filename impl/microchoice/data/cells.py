@@ -25,6 +25,9 @@ class Coded:
     def __len__(self) -> int:
         return len(self.codes)
 
+    def tolist(self) -> list[Any]:
+        return [self.values[code] for code in self.codes.tolist()]
+
     def first_row(self, places: list[int]) -> tuple[int, Any]:
         """The first row that holds one of these values, and its value."""
         row = int(np.isin(self.codes, places).argmax())

@@ -39,23 +39,31 @@ def checked_costs(name: str, given: object) -> list[list[Any]]:
             )
     if not any(cost for *_, cost in table):
         raise InputError("no cost in the table is above 0, so there is nothing to bound")
-    labels = list(dict.fromkeys(label for label, *_ in table))
-    _prices(table, labels, list(dict.fromkeys([*labels, *(prediction for _, prediction, _ in table)])))
     return [[label, prediction, float(cost)] for label, prediction, cost in table]
 
 
 def _prices(table: _Table, labels: Sequence[Any], predictions: Sequence[Any]) -> list[list[float]]:
-    """The cost of each of these pairs. A right answer that the table leaves out costs 0."""
+    """The cost of each of these pairs. A right answer that the table leaves out costs 0.
+
+    A class that only the table names may come in new rows, so its pairs must be there too.
+    """
     from microchoice.data.labels import find_class
 
-    def places(among: Sequence[Any], column: int) -> dict[Any, int | None]:
+    def places(among: list[Any], column: int) -> dict[Any, int]:
+        """The place of each name in a column of the table. A new one is added ``among`` the others."""
         known = {name: i for i, name in enumerate(among)}
-        names = {row[column] for row in table}
-        return {name: known.get(name, known.get(find_class(tuple(among), name))) for name in names}
+        for name in dict.fromkeys(row[column] for row in table):
+            if name not in known and (meant := find_class(tuple(among), name)) is not None:
+                known[name] = known[meant]
+            elif name not in known:
+                known[name] = len(among)
+                among.append(name)
+        return known
 
-    rows, columns, found = places(labels, 0), places(predictions, 1), {}
+    rows, found = places(labels := list(labels), 0), {}
+    columns = places(predictions := list(dict.fromkeys([*predictions, *labels])), 1)
     for label, prediction, cost in table:
-        if (pair := (rows[label], columns[prediction])) in found and None not in pair:
+        if (pair := (rows[label], columns[prediction])) in found:
             raise InputError(
                 f"the costs have two entries for the label {label!r} and the prediction {prediction!r}"
             )

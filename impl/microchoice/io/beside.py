@@ -1,12 +1,16 @@
 """A file's columns of scores, counts and subgroups, and the sign of a table whose counts were not named."""
 
+import contextlib
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from microchoice.data.beside import Column
+from microchoice.data.cells import Coded
 from microchoice.data.identifiers import words_of
 from microchoice.data.matrix import Floats
 from microchoice.data.table import Reading
@@ -17,9 +21,11 @@ from microchoice.io.selection import Selection
 from microchoice.io.sheet import Hints, Sheet
 
 _COUNT_NAME = re.compile(
-    r"(?:count|cnt|freq|frequency)(?: .*)?|.* (?:count|cnt)|(?:n|num|total)(?: ?(?:rows|cases|obs|records))?"
-    r"|rows|cases|size|len|tally|times|weight|f0|c\d|col ?\d"
+    r"(?:count|cnt|freq|frequency)(?: .*)?|(?:row|record|case|sample|prediction|total) (?:count|cnt)"
+    r"|(?:n|num|total)(?: ?(?:rows|cases|obs|records))?|rows|cases|size|len|tally|f0"
 )
+_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{1,15})?")
+_WHOLE, _FRACTION = re.compile(r"\d[\d,]*(?:\.0*)?"), re.compile(r"-?\d*[.,]\d*[1-9]\d*(?:e-?\d+)?")
 _HEAD_ROWS = 2000
 
 
@@ -40,16 +46,15 @@ def read_numbers(sheet: Sheet, place: int, hints: Hints, noun: str) -> tuple[Flo
 
 
 def read_column(sheet: Sheet, wanted: Column, hints: Hints) -> Column:
-    """Counts or subgroups. A subgroup is a number if its whole column is, and else the cell as it is written."""
+    """Counts or subgroups. A subgroup is the cell as it is written, or a number if its whole column is plainly so."""
     place = sheet.place_of(wanted.name)
-    values: object
     if wanted.option.holds == "counts":
-        values = _read_counts(sheet, place, hints)
-    elif place in sheet.cells or place in sheet.long_numbers:
-        values = sheet.written(place).respelled(lambda cell: (cell or "").strip() or None)
-    else:
-        values = sheet.numbers(place)
-    return Column(wanted.option, sheet.names[place], values)
+        return Column(wanted.option, sheet.names[place], _read_counts(sheet, place, hints))
+    words = sheet.written(place)
+    cells: list[Any] = [(cell or "").strip() or None for cell in words.distinct]
+    if place not in sheet.declared_text and all(map(_NUMBER.fullmatch, filter(None, cells))):
+        cells = [cell and float(cell) for cell in cells]
+    return Column(wanted.option, sheet.names[place], Coded(cells, words.codes))
 
 
 def _read_counts(sheet: Sheet, place: int, hints: Hints) -> Floats:
@@ -60,19 +65,21 @@ def _read_counts(sheet: Sheet, place: int, hints: Hints) -> Floats:
 def grouped_doubts(sheet: Sheet, keys: Sequence[int], others: Sequence[int]) -> list[Doubt]:
     """The doubt that a column among the ``others`` says how many cases each row stands for.
 
-    It takes two signs. No two rows are alike in the remaining columns, though none of those is a row's own, as an ID
-    is. And the column holds whole numbers, and is named like a count or is the only other one.
+    It takes two signs, in the first rows. The column holds whole numbers, and is named like a count or is the only
+    other one. And no two rows are alike in the remaining columns, which have too few values for that to be chance.
     """
-    if len(others) > 20 or sheet.block.shape[0] < 2:
-        return []
     named = [place for place in others if _COUNT_NAME.fullmatch(words_of(sheet.names[place]))]
     for place in named or (others if len(others) == 1 else ()):
-        if place in sheet.cells and not named:
-            continue
-        rest = [other for other in others if other != place and other not in sheet.unreadable]
-        if _are_counts(sheet, place) and _are_combinations(
-            sheet, keys, [p for p in rest if not _is_measure(sheet, p)]
+        counts, rest = _head(sheet, place), (_head(sheet, other) for other in others if other != place)
+        if (
+            not all(map(_WHOLE.fullmatch, counts))
+            or max(float(each.replace(",", "")) for each in counts) <= 1
         ):
+            continue
+        slices = [cells for cells in rest if not any(map(_FRACTION.fullmatch, cells))]  # A mean is no key.
+        sizes, rows = [len(set(cells)) for cells in slices], len(counts)
+        combinations = set(zip(*(_head(sheet, key) for key in keys), *slices, strict=True))
+        if len(combinations) == rows > max(sizes, default=1) and math.prod(sizes) <= rows**2:
             name = sheet.names[place]
             return [
                 Doubt(
@@ -86,26 +93,10 @@ def grouped_doubts(sheet: Sheet, keys: Sequence[int], others: Sequence[int]) -> 
     return []
 
 
-def _are_counts(sheet: Sheet, place: int) -> bool:
-    try:
-        counts = _read_counts(sheet, place, Hints())
-    except InputError:
-        return False
-    return bool(counts.min() >= 0 and counts.max() > 1 and not (counts % 1).any())
-
-
-def _is_measure(sheet: Sheet, place: int) -> bool:
-    """A column of fractions, such as a mean score, is no key of a grouping."""
-    return place not in sheet.cells and bool((sheet.numbers(place)[:_HEAD_ROWS] % 1 > 0).any())
-
-
-def _are_combinations(sheet: Sheet, keys: Sequence[int], slices: Sequence[int]) -> bool:
-    try:
-        columns = [sheet.words(place) for place in (*keys, *slices)]
-    except InputError:
-        return False
-    rows = len(columns[0])
-    if any(len(column.distinct) == rows for column in columns[len(keys) :]):
-        return False
-    cells = np.column_stack([column.codes for column in columns])
-    return all(len(np.unique(part, axis=0)) == len(part) for part in (cells[:_HEAD_ROWS], cells))
+def _head(sheet: Sheet, place: int) -> list[str]:
+    """The first cells of a column, as text. One that cannot be read has none that differ."""
+    with contextlib.suppress(InputError):
+        if place not in sheet.cells:
+            return list(map(repr, sheet.numbers(place)[:_HEAD_ROWS].tolist()))
+        return [(cell or "").strip() for cell in sheet.strings(place)[:_HEAD_ROWS].to_pylist()]
+    return [""] * min(sheet.block.shape[0], _HEAD_ROWS)

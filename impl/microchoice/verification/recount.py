@@ -3,17 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, Generic, TypeVar
+
+import numpy as np
 
 from microchoice.certificate.base import Certificate
 from microchoice.core.draws import Draws
 from microchoice.core.guarantees import CountedRows
+from microchoice.core.rows import one_of_each_group
 from microchoice.data.arrays import as_table
 from microchoice.data.beside import Column, found_in, with_columns
 from microchoice.data.dataset import Dataset, as_dataset
 from microchoice.data.encoding import require_own_levels, with_all_levels
 from microchoice.data.groups import Groups, as_groups
+from microchoice.data.matrix import Indices
 from microchoice.data.suspicions import data_doubts
 from microchoice.doubts import Doubt
 from microchoice.errors import InputError, MismatchError
@@ -116,6 +121,17 @@ class Recount(ABC, Generic[_Certificate]):
                 )
         best = min(step.risk_bound for step in c.trace)
         require(c.trace[c.step].risk_bound == best, "step", f"another candidate has a lower bound, {best}")
+
+    def split(self, share: float, fitted_rows: int, groups: Groups | None) -> tuple[Indices, Indices]:
+        """The fitting rows and the counted, from the seed alone. Each unit after the first few drawn gives one row."""
+        require(0 < share < 1, "fit_fraction", f"{share} is not between 0 and 1")
+        sizes = np.ones(self.c.rows, dtype=np.int64) if groups is None else np.bincount(groups.codes)
+        (top, bottom), draws = Decimal(repr(share)).as_integer_ratio(), self.draws()
+        fitting, others = np.split(draws.split_order(len(sizes)), [len(sizes) * top // bottom])
+        require_equal("fitted_rows", fitted_rows, int(sizes[fitting].sum()))
+        if groups is None:
+            return fitting, others
+        return np.flatnonzero(np.isin(groups.codes, fitting)), one_of_each_group(groups.codes, draws)[others]
 
     def draws(self, restart: int = 0) -> Draws:
         return Draws(require_within("seed", self.c.seed, 0, MAX_SEED), restart)

@@ -1,14 +1,9 @@
 """Drawing the split again, and recounting the errors of the fitted model that the caller gives."""
 
-from decimal import Decimal
-
 import numpy as np
 
-from microchoice.core.rows import one_of_each_group
 from microchoice.data.dataset import Dataset
-from microchoice.data.groups import Groups
 from microchoice.data.labels import encode_labels
-from microchoice.data.matrix import Indices
 from microchoice.data.predictions import as_predictions, as_scores
 from microchoice.errors import InputError
 from microchoice.kinds.candidates.contents import contents_of
@@ -41,7 +36,7 @@ class CandidatesRecount(FixedRecount):
         if c.columns.named and contents.columns.named:
             require_all_equal("columns.names", c.columns.names, contents.columns.names)
         groups = self.same_groups(evidence.groups)
-        fitting, counted = self._split(groups)
+        fitting, counted = self.split(c.fit_fraction or 0.0, c.fitted_rows, groups)
         try:
             if c.positive is None:
                 self.said = as_predictions(evidence.model.predict(copy_of(X, counted)), classes, len(counted))
@@ -60,15 +55,3 @@ class CandidatesRecount(FixedRecount):
         unused = [name for name in unused if doubts.suspects[name].what not in assumed]
         self.doubts = [*self.doubts, *doubts.certain, *doubts.of_features(unused)]
         return whole.take(counted, groups)
-
-    def _split(self, groups: Groups | None) -> tuple[Indices, Indices]:
-        """The fitting rows and the counted, from the seed alone. Each unit after the first few drawn gives one row."""
-        share, draws = self.c.fit_fraction or 0.0, self.draws()
-        require(0 < share < 1, "fit_fraction", f"{share} is not between 0 and 1")
-        sizes = np.ones(self.c.rows, dtype=np.int64) if groups is None else np.bincount(groups.codes)
-        top, bottom = Decimal(repr(share)).as_integer_ratio()
-        fitting, others = np.split(draws.split_order(len(sizes)), [len(sizes) * top // bottom])
-        require_equal("fitted_rows", self.c.fitted_rows, int(sizes[fitting].sum()))
-        if groups is None:
-            return fitting, others
-        return np.flatnonzero(np.isin(groups.codes, fitting)), one_of_each_group(groups.codes, draws)[others]
