@@ -100,7 +100,7 @@ class Kind:
         method = Option("method", names[0], f"How the bound is found: {listing(names)}.", metavar="NAME")
         asks = [each.option for each in guarantee_kinds() if each.suits(self)]
         gates = [gate.option for gate in gate_kinds().values() if gate.kind is None or gate.kind.suits(self)]
-        return [*([method] if len(names) > 1 else []), *self.options, *asks, *EVERY_KIND, *gates]
+        return [*([method] if self.takes == "features" else []), *self.options, *asks, *EVERY_KIND, *gates]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -216,9 +216,7 @@ def guarantee_kinds() -> list[GuaranteeKind]:
 
 def guarantee_kind(name: str) -> GuaranteeKind:
     """The one that this option asks for. One whose package is not installed can be shown, but not verified."""
-    found: GuaranteeKind = _loaded(GUARANTEES.get(name)) or GuaranteeKind(
-        option=Option(name, None, ""), suits=bool
-    )
+    found: GuaranteeKind = _loaded(GUARANTEES.get(name)) or GuaranteeKind(option=Option(name, None, ""), suits=bool, unsuited="")
     return found
 
 

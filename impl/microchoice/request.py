@@ -31,7 +31,6 @@ from microchoice.pubs.referenced import reference, referenced
 from microchoice.pubs.registry import BUILT_IN, get_pub, is_built_in, pub_of_kind
 from microchoice.registry import (
     DEFAULT_KIND,
-    GUARANTEES,
     ONLY_ITS_OWN_RATES,
     GateKind,
     Kind,
@@ -341,13 +340,7 @@ def _refuse_other_options(kind: Kind, given: dict[str, Any]) -> None:
         option, value = next(iter(owners.values())), given[name]
         if value is None or (not option.holds and any(value == each.default for each in owners.values())):
             continue
-        ask = (
-            gate_kinds()[name].kind
-            if name in gate_kinds()
-            else guarantee_kind(name)
-            if name in GUARANTEES
-            else None
-        )
+        ask = gate_kinds()[name].kind if name in gate_kinds() else guarantee_kind(name)
         why = f": {ask.unsuited}" if ask and ask.unsuited else ""
         raise InputError(
             f"the option {name!r} is for {listing(owners)}, and has no meaning for {kind.name!r}{why}"

@@ -1,4 +1,4 @@
-"""Certifying 10⁷ predictions in 100 subgroups, against pyarrow's reading and grouping them. Whole processes take turns."""
+"""Certifying 10⁷ predictions in 100 subgroups, against pyarrow's reading and grouping them, as whole processes."""
 
 import subprocess
 import sys

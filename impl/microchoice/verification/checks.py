@@ -14,7 +14,7 @@ from microchoice.errors import InputError, listing
 from microchoice.limits import MAX_SAMPLE
 from microchoice.options import file_fingerprint
 from microchoice.pubs.base import PubLike
-from microchoice.registry import GUARANTEES, Kind, asked_rates
+from microchoice.registry import Kind, asked_rates, guarantee_kinds
 from microchoice.verification.bound_checks import bound_checks
 from microchoice.verification.findings import (
     Unverified,
@@ -157,7 +157,7 @@ def _checked(
 ) -> Recount[Any]:
     """The finished recount. The first mismatch raises `Unverified`."""
     require(0 < c.delta < 1, "delta", f"{c.delta} is not between 0 and 1")
-    if unknown := c.asked.keys() - GUARANTEES.keys():
+    if unknown := c.asked.keys() - {each.option.name for each in guarantee_kinds()}:
         raise InputError(
             f"the guarantee {listing(sorted(unknown))} is not built in; install the package that adds it"
         )
