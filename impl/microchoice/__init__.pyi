@@ -29,6 +29,7 @@ from .pubs.base import AnytimePub as AnytimePub
 from .pubs.base import IidPub as IidPub
 from .pubs.base import LossPub as LossPub
 from .pubs.base import WithoutReplacementPub as WithoutReplacementPub
+from .pubs.envelope import monotone_envelope as monotone_envelope
 from .pubs.formula import pub_from_formula as pub_from_formula
 from .pubs.losses import Losses as Losses
 from .pubs.registry import get_pub as get_pub

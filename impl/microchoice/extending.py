@@ -7,6 +7,7 @@ from microchoice.core.guarantees import CountedRows, Loss, Rate, Slices
 from microchoice.core.methods import Method
 from microchoice.core.rows import split
 from microchoice.data.dataset import Dataset, as_dataset
+from microchoice.kinds.learners import learner_kind
 from microchoice.options import FIT_FRACTION, Option, choice, switch, whole_number
 from microchoice.registry import GuaranteeKind, Kind, register
 from microchoice.request import Request
@@ -31,6 +32,7 @@ __all__ = [
     "as_dataset",
     "best_candidate",
     "choice",
+    "learner_kind",
     "register",
     "require",
     "require_equal",

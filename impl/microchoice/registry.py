@@ -216,7 +216,9 @@ def guarantee_kinds() -> list[GuaranteeKind]:
 
 def guarantee_kind(name: str) -> GuaranteeKind:
     """The one that this option asks for. One whose package is not installed can be shown, but not verified."""
-    found: GuaranteeKind = _loaded(GUARANTEES.get(name)) or GuaranteeKind(option=Option(name, None, ""), suits=bool, unsuited="")
+    found: GuaranteeKind = _loaded(GUARANTEES.get(name)) or GuaranteeKind(
+        option=Option(name, None, ""), suits=bool, unsuited=""
+    )
     return found
 
 

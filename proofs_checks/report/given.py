@@ -18,6 +18,10 @@ GRADES = {
     "edges": (Evidence.EXAMPLES,),
     "purity": (Evidence.EXAMPLES,),
     "slack": (),
+    "any time": (Evidence.ENUMERATED,),
+    "loss level": (Evidence.ENUMERATED,),
+    "loss shape": (Evidence.EXAMPLES,),
+    "loss slack": (),
 }
 """What a check is worth if it passes. The invariant's grade depends on the sampling."""
 
@@ -119,7 +123,7 @@ class GivenPub:
         return [
             PubClaim(name, _bearing_on(name, check), grades[key], self.report.proofs.get(name))
             for key, check in self.report.checks.items()
-            if key != "slack" or not check.passed
+            if not key.endswith("slack") or not check.passed
             for name in (FALLS if key == "monotonicity" else [key])
         ]
 

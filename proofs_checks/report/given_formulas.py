@@ -25,6 +25,10 @@ TITLES = {
     "invariant": "The accounting keeps its invariant with this PUB",
     "purity": "The same arguments give the same gap",
     "slack": "It answers where its slack is measured",
+    "any time": "The chance that it is ever too low, as rows are added, is at most δ",
+    "loss level": "The mean of a loss is above the bound with probability at most δ",
+    "loss shape": "On losses it is pure, monotone in δ, and agrees with its definition",
+    "loss slack": "It answers where its bounds on a loss are measured",
 }
 LETTERS = {"errors": "m", "log_inv_delta": "L", "n_test": "n'", "δ": "delta"}
 LETTERS |= {letter: letter for letter in ("m", "n", "L", "delta", "p", "K")}
@@ -61,7 +65,7 @@ class Definition:
 
 def definition(pub):
     """Its tail or its formula, and the code of its class if that is its author's."""
-    tail, formula = getattr(pub, "tail", None), getattr(pub, "formula", None)
+    tail, formula = getattr(pub, "tail", None), getattr(pub, "of_losses", getattr(pub, "formula", None))
     if isinstance(tail, sympy.Expr):
         unknown = "K errors in all n + n′ rows" if pub.sampling != "IID" else "the true error rate p"
         shown = _equation(

@@ -27,6 +27,8 @@ def table_of(file):
     tables = {"v1-fitted": "numbers.csv", "v2-fitted": "numbers.csv", "v2-binned": "commas.csv"}
     since_3 = {"fitted": "numbers.csv", "predictions": "said.csv", "doubted": "numbered.csv"}
     since_3 |= dict.fromkeys(["exact", "binned", "continuous", "candidates"], "visits.csv")
+    since_3 |= dict.fromkeys(["losses", "slices", "anytime", "threshold", "boosting"], "screening.csv")
+    since_3["counts"] = "counts.csv"
     version, _, kind = file.stem.partition("-")
     return STORED / (tables.get(file.stem) or (version >= "v3" and since_3.get(kind)) or "mixed.csv")
 
@@ -40,7 +42,7 @@ def outline(schema):
 
 
 def test_each_kind_is_stored_and_the_published_schema_is_current():
-    assert len(FILES) >= 32
+    assert len(FILES) >= 38
     assert outline(schema.current()) == outline(SCHEMA)
 
 
@@ -72,7 +74,7 @@ def test_an_edit_still_shows_once_the_certificate_is_migrated(file):
 def test_a_stored_certificate_verifies_and_predicts(file, cli):
     table = table_of(file)
     assert cli("verify", file, table).status == 0
-    if not file.stem.endswith("-predictions"):
+    if json.loads(file.read_bytes())["model"] != "fixed":
         assert cli("predict", file, table).out == file.with_suffix(".csv").read_text()
 
 

@@ -10,8 +10,8 @@ from microchoice.battery.level import SPOT_LEVELS
 from microchoice.battery.search import search
 from microchoice.battery.subject import ROUNDING, Case, Note, Refusal, Subject, some_errors
 from microchoice.errors import InputError
-from microchoice.pubs.formula import FormulaPub, with_argument_names
-from microchoice.pubs.registry import BUILT_IN, is_built_in
+from microchoice.pubs.formula import FormulaPub, for_errors, with_argument_names
+from microchoice.pubs.registry import BUILT_IN, is_built_in, require_some_bound
 from microchoice.pubs.tail import TailPub
 from microchoice.pubs.terms import binomial_tail, hypergeometric_tail
 from microchoice_theory.precision import MP, NOISE, Real, real
@@ -26,6 +26,10 @@ def agreement(subject: Subject) -> str:
     if is_built_in(subject.pub):
         _match_definition(subject, PUB_DEFINITIONS[subject.pub.name])
         return "never below its definition in the theory, and within 1e-9 of it"
+    try:
+        require_some_bound(subject.pub)
+    except InputError as error:
+        raise Refusal(str(error)) from error
     if isinstance(subject.pub, TailPub):
         agreed = "within 1e-9 of where its tail, at 50 digits, reaches delta, and never below"
         return _compare(subject, subject.pub.tail, _match_tail, agreed)
@@ -35,7 +39,7 @@ def agreement(subject: Subject) -> str:
     agreed = "within 1e-9 of its formula at 50 digits"
     if isinstance(subject.pub, FormulaPub):
         return _compare(subject, subject.pub.written, _match_formula, f"{agreed}, and never below it")
-    return _compare(subject, formula, _match_formula, agreed)
+    return _compare(subject, for_errors(formula), _match_formula, agreed)
 
 
 def plain_formula(subject: Subject) -> sympy.Expr:

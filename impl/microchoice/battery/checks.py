@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from microchoice.battery.agreement import agreement, slack
+from microchoice.battery.anytime import any_time
 from microchoice.battery.invariant import invariant
 from microchoice.battery.level import level
+from microchoice.battery.losses import loss_level, loss_shape, loss_slack
 from microchoice.battery.proofs import Proof, proofs
 from microchoice.battery.shape import edge_cases, monotonicity, purity
 from microchoice.battery.subject import Note, Refusal, Subject
-from microchoice.pubs.base import PubLike
+from microchoice.pubs.base import AnytimePub, LossPub, PubLike
 from microchoice.pubs.registry import get_pub
 
 
@@ -94,8 +97,23 @@ def check_pub(pub: PubLike) -> PubReport:
     (True, True)
     """
     subject = Subject(get_pub(pub))
-    checks = {name: _run(check, subject) for name, check in _CHECKS.items()}
+    checks = {name: _run(check, subject) for name, check in _checks_for(subject).items()}
     return PubReport(subject.pub.name, checks, proofs(subject, agrees=checks["formula"].passed))
+
+
+def _checks_for(subject: Subject) -> dict[str, Callable[[Subject], str]]:
+    """Errors are losses, and one look is a way to stop, so every PUB gets the usual checks too."""
+    checks, anytime = dict(_CHECKS), isinstance(subject.pub, AnytimePub)
+    if anytime:
+        checks["any time"] = any_time
+    if isinstance(subject.pub, LossPub):
+        rivals = [Subject(get_pub(name)) for name in (["anytime-betting"] if anytime else ["kl", "betting"])]
+        checks |= {
+            "loss level": loss_level,
+            "loss shape": loss_shape,
+            "loss slack": partial(loss_slack, rivals=rivals),
+        }
+    return checks
 
 
 def _run(check: Callable[[Subject], str], subject: Subject) -> Check:

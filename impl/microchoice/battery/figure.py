@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from microchoice.battery.subject import Case, Refusal, Subject
-from microchoice.pubs.base import Pub
+from microchoice.pubs.base import AnytimePub, LossPub, Pub
 from microchoice.pubs.registry import BUILT_IN
 from microchoice.render.plots import BLUE, INK, ORANGE, RED, NotebookFigure, short
 
@@ -28,6 +28,8 @@ def pub_figure(pub: Pub, *, passed: bool) -> Figure:
     """
     subject = Subject(pub)
     exact, paper = ("hypergeometric", "gat-wor") if subject.has_ghost else ("binomial", "hoeffding")
+    if isinstance(pub, LossPub | AnytimePub):
+        paper = "anytime-betting" if isinstance(pub, AnytimePub) else "betting"
     subjects = subject, Subject(BUILT_IN[exact]), Subject(BUILT_IN[paper])
 
     def case(n: int = _N, m: int | None = None, delta: float = _DELTA) -> Case:

@@ -14,6 +14,7 @@ from microchoice.battery.agreement import plain_formula
 from microchoice.battery.level import SPOT_LEVELS, tail_failure
 from microchoice.battery.subject import LARGEST_L, Case, Gap, Refusal, Subject
 from microchoice.limits import MAX_SAMPLE
+from microchoice.pubs.base import AnytimePub, LossPub
 from microchoice.pubs.formula import FormulaPub
 from microchoice.pubs.tail import TailPub
 from microchoice_theory.precision import MP, NOISE, Real, real
@@ -61,6 +62,8 @@ def proofs(subject: Subject, *, agrees: bool = True, seconds: float = _SECONDS) 
         return _all_undecided(f"the prover cannot read {term}")
     except Refusal as refusal:
         return _all_undecided(str(refusal))
+    if level.outcome == "proved" and isinstance(subject.pub, LossPub | AnytimePub):
+        level = Proof("undecided", "it is proved for errors at one n, which is less than this PUB claims")
     found = {LEVEL: level, IN_DELTA: in_delta, IN_ERRORS: in_errors}
     return (
         found if isinstance(subject.pub, FormulaPub) else {name: _of_formula(found[name]) for name in found}

@@ -1,7 +1,4 @@
-"""The paper's general framework (§2 to §6.3), for certifying a learner of your own. See docs/guide/learners.md.
-
-Provisional: this interface may gain parts in later releases.
-"""
+"""The paper's general framework (§2 to §6.3), for certifying a learner of your own. See docs/guide/learners.md."""
 
 from microchoice.framework.algorithms import ContinuousAlgorithm, FiniteAlgorithm, MistakeDrivenAlgorithm
 from microchoice.framework.conditioning import alternatives, condition

@@ -37,6 +37,10 @@ _FUNCTIONS: dict[type, Callable[..., Value]] = {
     sympy.gamma: functions.gamma,
     sympy.loggamma: functions.log_gamma,
     sympy.beta: functions.beta,
+    sympy.erf: functions.erf,
+    sympy.erfc: functions.erfc,
+    sympy.erfinv: functions.erfinv,
+    sympy.erfcinv: functions.erfcinv,
     terms.bernoulli_kl: functions.bernoulli_kl,
 }
 _TAILS: dict[type, Callable[..., Value]] = {
@@ -71,7 +75,7 @@ class Enclosure:
         except _Unsupported as error:
             names = ", ".join(function.__name__ for function in [*_FUNCTIONS, *_TAILS][2:])
             raise InputError(
-                f"{owner} has {error}, which cannot be enclosed: use arithmetic, powers, Piecewise, log, "
+                f"{owner} has {error}, which cannot be enclosed: use arithmetic, powers, Piecewise, Sum, log, "
                 f"{names}, or write a class with a gap method"
             ) from None
 
@@ -121,6 +125,8 @@ def _compile(node: Any) -> _Compiled:
     if node.func is sympy.Piecewise:
         branches = [(_compile(value), _condition(condition)) for value, condition in node.args]
         return functools.partial(_choose_branch, branches)
+    if node.func is sympy.Sum:
+        return _sum(node)
     if node.func not in _FUNCTIONS and node.func not in _TAILS:
         raise _Unsupported(node)
     parts = [_compile(part) for part in node.args]
@@ -128,6 +134,23 @@ def _compile(node: Any) -> _Compiled:
         return lambda point: tail(point.series, *[part(point) for part in parts])
     function = _FUNCTIONS[node.func]
     return lambda point: function(*[part(point) for part in parts])
+
+
+def _sum(node: Any) -> _Compiled:
+    """The last variable is the outermost."""
+    *inner, (variable, low, high) = node.limits
+    term, ends = (
+        _compile(sympy.Sum(node.function, *inner) if inner else node.function),
+        (_compile(low), _compile(high)),
+    )
+
+    def total(point: _Point) -> Value:
+        if (span := functions.span(*(end(point) for end in ends))) is None:
+            return NAN
+        points = (point._replace(arguments=point.arguments | {variable.name: fmpq(k)}) for k in span)
+        return functions.add(ZERO, *map(term, points))
+
+    return total
 
 
 def _log(argument: Any, base: Any = None) -> _Compiled:

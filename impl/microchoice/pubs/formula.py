@@ -8,22 +8,42 @@ from flint import arb, fmpq
 
 from microchoice.errors import InputError, listing
 from microchoice.numerics.rounding import ball_up, fraction_up, precise
-from microchoice.pubs.base import IidPub, Pub, WithoutReplacementPub, checked_arguments, checked_n_test
+from microchoice.pubs.base import (
+    AnytimePub,
+    IidPub,
+    LossPub,
+    Pub,
+    WithoutReplacementPub,
+    checked_arguments,
+    checked_losses,
+    checked_n_test,
+)
 from microchoice.pubs.enclosure import Enclosure
 from microchoice.pubs.functions import Value, as_fraction
+from microchoice.pubs.losses import Losses
 
 _L = sympy.Symbol("log_inv_delta")
 _MEANINGS = {"m": sympy.Symbol("errors"), "L": _L, "delta": sympy.exp(-_L), "δ": sympy.exp(-_L)}
-_SYMBOLS = ("errors", "m", "n", "n_test", "log_inv_delta", "L", "delta", "δ")
+_SYMBOLS = ("errors", "m", "n", "n_test", "log_inv_delta", "L", "delta", "δ", "mean", "variance")
 _ENOUGH_BITS = 64
 
 
-def pub_from_formula(formula: Any, *, name: str = "formula", source: str | None = None) -> Pub:
+def pub_from_formula(
+    formula: Any,
+    *,
+    name: str = "formula",
+    source: str | None = None,
+    losses: bool = False,
+    anytime: bool = False,
+) -> Pub:
     """A PUB whose gap is a sympy expression in ``m``, ``n``, and ``L`` or ``delta``.
 
     The symbols may also take the names of the arguments of ``gap``. It is for sampling without replacement if
     the expression also has ``n_test``, and else for IID sampling. Where the expression is undefined, the gap
     is infinite. ``source`` is a citation, for the audit.
+
+    It is a `LossPub` if ``losses`` is true, or if it has the sample's ``mean`` or ``variance``. The gap is then added
+    to the mean. ``anytime`` claims that it holds at every n at once.
 
     >>> import sympy
     >>> n, delta = sympy.symbols("n delta")
@@ -32,7 +52,25 @@ def pub_from_formula(formula: Any, *, name: str = "formula", source: str | None 
     """
     require_parts("formula", formula, name, source)
     has_ghost = sympy.Symbol("n_test") in with_argument_names(formula).free_symbols
-    return (_WithoutReplacementFormula if has_ghost else _IidFormula)(formula, name, source)
+    losses = losses or any(symbol.name in ("mean", "variance") for symbol in formula.free_symbols)
+    if has_ghost and (losses or anytime):
+        raise InputError(
+            "a PUB for a loss, or for any time, is for IID sampling, so its formula cannot have n_test"
+        )
+    if losses:
+        return (_AnytimeLossFormula if anytime else _LossFormula)(formula, name, source)
+    return (_WithoutReplacementFormula if has_ghost else _AnytimeFormula if anytime else _IidFormula)(
+        formula, name, source
+    )
+
+
+def for_errors(formula: Any) -> Any:
+    """A formula for losses, where each loss is 0 or 1."""
+    m, n = sympy.symbols("errors n")
+    moments = {"mean": m / n, "variance": m * (n - m) / (n * sympy.Max(n - 1, 1))}
+    return formula.xreplace(
+        {each: moments[each.name] for each in formula.free_symbols if each.name in moments}
+    )
 
 
 def require_parts(what: str, expression: Any, name: str, source: str | None) -> None:
@@ -51,7 +89,10 @@ def with_argument_names(formula: Any) -> Any:
             f"the formula has {listing(unknowns)}, but a gap cannot depend on the unknown error rate or count; "
             "if it bounds a tail, make the PUB with microchoice.pub_from_tail(tail, name=...)"
         )
-    plain = in_plain_symbols("formula", formula, _SYMBOLS)
+    return _with_split_logarithms(for_errors(in_plain_symbols("formula", formula, _SYMBOLS)))
+
+
+def _with_split_logarithms(plain: Any) -> Any:
     return plain.replace(lambda node: node.func is sympy.log and len(node.args) == 1, split_logarithm)
 
 
@@ -94,8 +135,11 @@ class FormulaPub:
             "n_test": fmpq(checked_n_test(n_test)),
             "log_inv_delta": fmpq(*L.as_integer_ratio()),
         }
-        value = self._enclosure.at(arguments, _is_narrow)
-        return ball_up(value) if isinstance(value, arb) else fraction_up(as_fraction(value))
+        return _rounded_up(self._enclosure.at(arguments, _is_narrow))
+
+
+def _rounded_up(value: Value) -> float:
+    return ball_up(value) if isinstance(value, arb) else fraction_up(as_fraction(value))
 
 
 def _is_narrow(value: Value) -> bool:
@@ -110,3 +154,37 @@ class _IidFormula(FormulaPub, IidPub):
 class _WithoutReplacementFormula(FormulaPub, WithoutReplacementPub):
     def gap(self, *, errors: int, n: int, n_test: int, log_inv_delta: float) -> float:
         return self._at(errors, n, log_inv_delta, n_test)
+
+
+class _AnytimeFormula(_IidFormula, AnytimePub):
+    pass
+
+
+class _LossFormula(_IidFormula, LossPub):
+    """``of_losses`` is the formula as it was given. In it, ``m`` is the sum of the losses."""
+
+    def __init__(self, written: Any, name: str, source: str | None) -> None:
+        super().__init__(for_errors(written), name, source)
+        plain = _with_split_logarithms(in_plain_symbols("formula", written, _SYMBOLS))
+        self.of_losses, self._bound = (
+            written,
+            Enclosure(sympy.Symbol("mean") + plain, f"the formula of {name!r}"),
+        )
+
+    @precise
+    def bound(self, *, losses: Losses, log_inv_delta: float) -> float:
+        losses, L = checked_losses(losses, log_inv_delta)
+        given: dict[str, Any] = {
+            "mean": losses.mean,
+            "variance": losses.variance,
+            "errors": losses.mean * losses.n,
+            "n": losses.n,
+        }
+        exact = {
+            name: fmpq(*value.as_integer_ratio()) for name, value in (given | {"log_inv_delta": L}).items()
+        }
+        return _rounded_up(self._bound.at(exact, _is_narrow))
+
+
+class _AnytimeLossFormula(_LossFormula, AnytimePub):
+    pass

@@ -20,6 +20,7 @@ NAN, INFINITY = arb.nan(), arb.pos_inf()
 ZERO, ONE = fmpq(0), fmpq(1)
 _HALF = fmpq(1, 2)
 _LARGEST_EXACT_POWER = 64
+_MOST_TERMS = 1000
 _LARGEST_COUNT = 2**53  # A tail's series counts in floats.
 
 
@@ -110,6 +111,29 @@ def log_gamma(value: Value) -> Value:
 
 def beta(a: Value, b: Value) -> Value:
     return gamma(a) * gamma(b) / gamma(a + b)
+
+
+def erf(value: Value) -> Value:
+    return arb(value).erf()
+
+
+def erfc(value: Value) -> Value:
+    return arb(value).erfc()
+
+
+def erfinv(value: Value) -> Value:
+    return arb(value).erfinv()
+
+
+def erfcinv(value: Value) -> Value:
+    return arb(value).erfcinv()
+
+
+def span(low: Value, high: Value) -> range | None:
+    """What a sum goes over. None unless its limits are certainly whole, from 0 up, and not too far apart."""
+    ends = _integers(low, high)
+    fits = ends and 0 <= ends[0] <= ends[1] + 1 <= ends[0] + _MOST_TERMS
+    return range(ends[0], ends[1] + 1) if fits else None
 
 
 def choose(n: Value, k: Value) -> Value:

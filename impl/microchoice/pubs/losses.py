@@ -23,8 +23,10 @@ class Losses(Mapping[Fraction, int]):
             if not (isinstance(loss, numbers.Real) and 0 <= float(loss) <= 1):
                 raise InputError(f"a loss must be a number from 0 to 1, not {loss!r}")
             require_integer("the count of a loss", times, 0)
-        self._counts = {Fraction(loss): int(counts[loss]) for loss in sorted(counts) if counts[loss]}
-        self.n = require_integer("the number of losses", sum(self._counts.values()), 1, MAX_SAMPLE)
+        self._counts: dict[Fraction, int] = {
+            Fraction(loss): int(counts[loss]) for loss in sorted(counts) if counts[loss]
+        }
+        self.n: int = require_integer("the number of losses", sum(self._counts.values()), 1, MAX_SAMPLE)
 
     @cached_property
     def mean(self) -> Fraction:

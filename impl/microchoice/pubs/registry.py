@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import importlib.util
+import itertools
 import sys
 from pathlib import Path
 from typing import Any, Literal, TypeVar, overload
@@ -13,6 +14,7 @@ from microchoice.pubs.concentration import BardenetMaillard, KullbackLeibler, Ma
 from microchoice.pubs.confirmed import confirmed
 from microchoice.pubs.inverted import BinomialOverLooks, BinomialTail, HypergeometricTail
 from microchoice.pubs.paper import GatWithoutReplacement, Hoeffding
+from microchoice.pubs.rate_bound import PubError, rate_bound
 
 _ALL: tuple[Pub, ...] = (
     Hoeffding(),
@@ -87,7 +89,23 @@ def pub_of_kind(pub: PubLike, kind: type[_Kind], user: str) -> _Kind:
             f"the PUB {found.name!r} is for {found.sampling} sampling, but {user} needs one for "
             f"{kind.sampling} sampling: {listing(fitting)}"
         )
+    require_some_bound(found)
     return found if is_built_in(found) else confirmed(found, kind)
+
+
+def require_some_bound(pub: Pub) -> None:
+    """Refuse a formula or a tail that bounds nothing even in easy cases, as one with a wrong sign does."""
+    if not (hasattr(pub, "written") or hasattr(pub, "tail")):
+        return
+    for n, errors, L in itertools.product((100, 10**4, 10**6), (0, 10, 50), (0.1, 3.0)):
+        sizes = {"n": n, "n_test": n} if isinstance(pub, WithoutReplacementPub) else {"n": n}
+        if rate_bound(pub, errors, L, **sizes) < 1:
+            return
+    slip = "an exponent that should be negative" if hasattr(pub, "tail") else "log(delta) for log(1/delta)"
+    raise PubError(
+        f"the PUB {pub.name!r} gives no bound below 1, even for a million rows with no error; it is undefined or too "
+        f"large there, so look for a wrong sign, such as {slip}"
+    )
 
 
 def _as_pub(found: Any, formula_name: str) -> Pub:

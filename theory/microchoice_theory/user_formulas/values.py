@@ -25,6 +25,7 @@ _IV.dps = DIGITS
 _LARGEST_EXACT_POWER = 64
 _LARGEST_EXPONENT = 10**200
 _TYPED_DIGITS = 12
+_LONGEST_SUM = 1000
 _LEAST_RATE = Fraction(1, 2**2000)
 
 Value: TypeAlias = Fraction | Any  # Any is an interval.
@@ -83,6 +84,8 @@ def _value(term: sympy.Basic, point: Point) -> Value:
         raise Unsure("a part is infinite")
     if isinstance(term, sympy.Piecewise):
         return _value(_branch(term, point), point)
+    if isinstance(term, sympy.Sum):
+        return _sum(term, point)
     if term.is_Mul:
         return _product(term.args, point)
     if (name := type(term).__name__) not in _OPERATIONS:
@@ -150,6 +153,18 @@ def _holds(condition: sympy.Basic, point: Point) -> bool:
     if troubles:
         raise max(troubles, key=lambda trouble: isinstance(trouble, Unsure))
     return not decisive
+
+
+def _sum(term: sympy.Sum, point: Point) -> Value:
+    variable, *ends = term.limits[-1]
+    low, high = (_value(end, point) for end in ends)
+    if not all(isinstance(end, Fraction) for end in (low, high)):
+        raise Unsure("a sum's limits are not known exactly")
+    if low.denominator != 1 or high.denominator != 1 or low < 0 or not -1 <= high - low < _LONGEST_SUM:
+        raise Undefined("a sum needs whole limits from 0 up, and at most 1,000 terms")
+    inner = sympy.Sum(term.function, *term.limits[:-1]) if term.limits[1:] else term.function
+    parts = (_value(inner, {**point, variable.name: k}) for k in range(int(low), int(high) + 1))
+    return _fold(operator.add, Fraction(0), *parts)
 
 
 def _product(factors: tuple[sympy.Basic, ...], point: Point) -> Value:
