@@ -177,7 +177,7 @@ def again_threshold(again, counted, candidates, margin):
     """The most misses that the recall allows, the order statistic, and the false alarms."""
     c, y, positive = again.c, again.rows.y[counted], again.asked.get("positive", 1)
     _, missed, alarms = c.guarantees
-    levels = [math.log(len(candidates) / (again.delta * share)) for share in (0.9, 0.1)]
+    levels = [math.log(len(candidates) / (again.delta * share)) for share in (0.98, 0.02)]
     positives, allowed = (y == positive).sum(), 1 - Fraction(str(again.asked["min_recall"]))
     assert (c.positive, missed.given, missed.rows, alarms.rows) == (
         positive,

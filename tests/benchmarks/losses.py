@@ -1,6 +1,5 @@
-"""The PUBs for a loss: their values and times, beside those of the package confseq if that is installed."""
+"""The PUBs for a loss: their values and times, beside those of the package confseq, which this needs."""
 
-import importlib.util
 import math
 import statistics
 import tempfile
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow.csv
+from confseq.betting import betting_ci, betting_cs
 
 import microchoice as mc
 from microchoice.io.predictions import read_predictions
@@ -33,45 +33,26 @@ def ours(name, losses):
     return mc.get_pub(name).bound(losses=losses, log_inv_delta=-math.log(DELTA))
 
 
-def running_stakes(x, *, anytime):
-    """Waudby-Smith and Ramdas's own bet, whose stake follows the running variance, found by bisection in floats."""
-    t = np.arange(1, len(x) + 1)
-    variances = (0.25 + np.cumsum((x - (0.5 + np.cumsum(x)) / (t + 1)) ** 2)) / (t + 1)
-    horizon = t * np.log1p(t) if anytime else len(x)
-    stakes, low, high = np.sqrt(-2 * math.log(DELTA) / (horizon * np.r_[0.25, variances[:-1]])), 0.0, 1.0
-    for _ in range(30):
-        p = (low + high) / 2
-        wealth = np.cumsum(np.log1p(np.minimum(stakes, 0.5 / (1 - p)) * (p - x))).max()
-        low, high = (low, p) if wealth >= -math.log(DELTA) else (p, high)
-    return high
+def their_fixed(x):
+    """One-sided, on their default grid of 1,000 means, so it is rounded up to 0.001."""
+    return 1 - betting_ci(1 - x, alpha=DELTA, theta=1)[0]
 
 
-def rivals():
-    found = {
-        "running stakes": partial(running_stakes, anytime=False),
-        "running stakes, any time": partial(running_stakes, anytime=True),
-    }
-    if importlib.util.find_spec("confseq"):
-        from confseq.betting import betting_ci, betting_cs
-
-        found["confseq"] = lambda x: betting_ci(x, alpha=DELTA, theta=0)[1]
-        found["confseq, any time"] = lambda x: betting_cs(x, alpha=DELTA, theta=0, running_intersection=True)[
-            1
-        ][-1]
-    return found
+def their_anytime(x):
+    return 1 - betting_cs(1 - x, alpha=DELTA, theta=1, running_intersection=True)[0][-1]
 
 
 def main():
-    others, rows, ratios = rivals(), [], []
+    others, rows, ratios = {"confseq": their_fixed, "confseq, any time": their_anytime}, [], []
     for case, losses in CASES.items():
         orders = [
             np.random.default_rng(s).permutation(np.repeat(*zip(*losses.items(), strict=True)))
-            for s in range(9)
+            for s in range(5)
         ]
         medians = (statistics.median(map(rival, orders)) for rival in others.values())
         rows.append([case, *(f"{bound:.5f}" for bound in (*(ours(name, losses) for name in OURS), *medians))])
         own, *theirs = map(
-            min, times(partial(ours, "betting", losses), *(partial(r, orders[0]) for r in others.values()))
+            min, times(partial(ours, "betting", losses), *(partial(r, orders[0]) for r in others.values()), repeats=1)
         )
         ratios.append([case, *(own / each for each in theirs)])
     print_table(["bound", *OURS, *others], rows)

@@ -6,11 +6,11 @@ import warnings
 import numpy as np
 import pandas as pd
 from mapie.risk_control import BinaryClassificationController
-from sklearn.ensemble import HistGradientBoostingClassifier
 from threadpoolctl import threadpool_limits
 
 import microchoice as mc
 from tests.benchmarks.common import data_folder, print_table
+from tests.benchmarks.fixed import models
 
 RECALL, SEEDS = 0.9, range(9)
 
@@ -21,12 +21,10 @@ def mapie_threshold(y, scores, **options):
     return controller.calibrate(scores[:, None], y).best_predict_param or 0.0
 
 
-def one_seed(X, y, seed):
+def one_seed(model, X, y, seed):
     """Fit on a third of the rows, set each threshold on another, and measure its precision and recall on the last."""
     fitted, counted, fresh = np.array_split(np.random.default_rng(seed).permutation(len(y)), 3)
-    model = HistGradientBoostingClassifier(l2_regularization=1, early_stopping=False).fit(
-        X[fitted], y[fitted]
-    )
+    model.fit(X[fitted], y[fitted])
     scores, later = (model.predict_proba(X[rows])[:, 1] for rows in (counted, fresh))
     thresholds = [
         mc.certify_threshold(y[counted], scores, 1, RECALL).threshold,
@@ -42,10 +40,11 @@ def main():
     for name in ("htru2", "spambase"):
         frame = pd.read_csv(folder / f"{name}.csv.gz")
         X, y = frame.drop(columns="label").to_numpy(dtype=float), (frame["label"] > 0).to_numpy(dtype=int)
-        runs = zip(*(one_seed(X, y, seed) for seed in SEEDS), strict=True)
-        medians = (map(statistics.median, zip(*run, strict=True)) for run in runs)
-        rows.append([name, *(f"{precision:.3f} ({recall:.3f})" for precision, recall in medians)])
-    print_table(["precision (recall)", "ours", "MAPIE", "MAPIE, fixed sequence"], rows)
+        for kind, model in zip(("logistic regression", "boosting"), models(), strict=True):
+            runs = zip(*(one_seed(model, X, y, seed) for seed in SEEDS), strict=True)
+            medians = (map(statistics.median, zip(*run, strict=True)) for run in runs)
+            rows.append([name, kind, *(f"{precision:.3f} ({recall:.3f})" for precision, recall in medians)])
+    print_table(["precision (recall)", "scores", "ours", "MAPIE", "MAPIE, fixed sequence"], rows)
 
 
 if __name__ == "__main__":

@@ -17,10 +17,10 @@ def test_the_threshold_is_the_highest_order_statistic_that_the_recall_allows():
     c = mc.certify_threshold(ROWS.truth, ROWS.score, positive="ill", min_recall=0.9)
     ill, well = (np.sort(ROWS.score[ROWS.truth == label]) for label in ("ill", "well"))
     _, missed, alarms = c.guarantees
-    assert binom.cdf(missed.errors, len(ill), 0.1) <= 0.045 < binom.cdf(missed.errors + 1, len(ill), 0.1)
+    assert binom.cdf(missed.errors, len(ill), 0.1) <= 0.049 < binom.cdf(missed.errors + 1, len(ill), 0.1)
     assert c.threshold == ill[missed.errors]
     assert (alarms.given, alarms.errors) == ("well", (well >= c.threshold).sum())
-    assert alarms.bound == pytest.approx(beta.isf(0.005, alarms.errors + 1, len(well) - alarms.errors))
+    assert alarms.bound == pytest.approx(beta.isf(0.001, alarms.errors + 1, len(well) - alarms.errors))
     assert mc.verify(c, y=ROWS.truth, scores=ROWS.score)
     assert "the recall of 'ill' is at least 90.0%" in c.summary()
 
@@ -45,7 +45,7 @@ def test_all_other_classes_are_negative_and_counts_may_stand_for_rows():
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"min_recall": 0.999}, "too few to show a recall of 0.999 .* at least 3,100"),
+        ({"min_recall": 0.999}, "too few to show a recall of 0.999 .* at least 3,015"),
         ({"min_recall": 90}, "strictly between 0 and 1"),
         ({"min_recall": 1}, "strictly between 0 and 1"),
         ({"positive": "sick"}, "not among"),

@@ -101,7 +101,7 @@ def test_a_sum_gives_the_binomial_tail():
     ("gap", "value"),
     [
         (sympy.Sum(k * m, (k, 1, p), (p, 1, n)), 20),
-        (sympy.erfcinv(sympy.erfc(L / n)), 1),
+        (sympy.erfinv(L / (2 * n)), 0.47693628),
         (sympy.Sum(k, (k, 3, m)), 0),
     ],
 )

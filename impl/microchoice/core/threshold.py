@@ -24,7 +24,7 @@ from microchoice.errors import InputError
 from microchoice.numerics.search import least_true
 from microchoice.pubs.base import Pub
 
-RECALL_SHARE = Fraction(9, 10)
+RECALL_SHARE = Fraction(49, 50)
 """Of δ. It decides the threshold, while the rest only bounds the false alarms."""
 _MISS = Rate(quantity="miss", by="class", among=lambda rows: rows.labels, option="min_recall")
 

@@ -162,7 +162,7 @@ def _the_labels(origin: Origin | None) -> str:
 # Wider data is hashed by its non-zero entries, so that a sparse matrix need not be made dense.
 _MOST_DENSE_COLUMNS = 1024
 _BLOCK_ROWS = 1024
-_LARGE = 2**22
+_LARGE, _WIDE = 2**22, 8  # A narrower block is hashed sooner than it is handed to a thread.
 
 
 def fingerprint(features: Matrix, codes: NDArray[np.int32]) -> str:
@@ -175,7 +175,7 @@ def fingerprint(features: Matrix, codes: NDArray[np.int32]) -> str:
 def fingerprinting(features: Matrix, codes: NDArray[np.int32]) -> Iterator[Callable[[], str]]:
     """Begin the `fingerprint` while the ``with`` block runs. The function that this gives finishes it."""
     rows, width = features.shape
-    starts, large = range(0, rows, _BLOCK_ROWS), stored_values(features).size > _LARGE
+    starts, large = range(0, rows, _BLOCK_ROWS), stored_values(features).size > _LARGE and width >= _WIDE
 
     def finish() -> str:
         digest = hashlib.sha256(f"{rows}x{width}".encode())

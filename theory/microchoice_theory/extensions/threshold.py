@@ -2,5 +2,5 @@
 
 from fractions import Fraction
 
-RECALL_SHARE = Fraction(9, 10)
+RECALL_SHARE = Fraction(49, 50)
 """Of δ. The false alarms have the rest."""
