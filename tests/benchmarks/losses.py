@@ -1,5 +1,6 @@
 """The PUBs for a loss: their values and times, beside those of the package confseq, which this needs."""
 
+import importlib
 import math
 import statistics
 import tempfile
@@ -8,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow.csv
-from confseq.betting import betting_ci, betting_cs
 
 import microchoice as mc
 from microchoice.io.predictions import read_predictions
@@ -16,6 +16,9 @@ from microchoice.io.selection import Roles
 from microchoice.io.sheet import Hints
 from tests.benchmarks.common import print_table, times
 from tests.benchmarks.subgroups import predictions
+
+np.float_ = np.float64  # confseq 0.0.11 uses this name, which numpy 2 lacks.
+betting = importlib.import_module("confseq.betting")
 
 DELTA = 0.05
 CASES = {
@@ -35,11 +38,11 @@ def ours(name, losses):
 
 def their_fixed(x):
     """One-sided, on their default grid of 1,000 means, so it is rounded up to 0.001."""
-    return 1 - betting_ci(1 - x, alpha=DELTA, theta=1)[0]
+    return 1 - betting.betting_ci(1 - x, alpha=DELTA, theta=1)[0]
 
 
 def their_anytime(x):
-    return 1 - betting_cs(1 - x, alpha=DELTA, theta=1, running_intersection=True)[0][-1]
+    return 1 - betting.betting_cs(1 - x, alpha=DELTA, theta=1, running_intersection=True)[0][-1]
 
 
 def main():
@@ -52,7 +55,10 @@ def main():
         medians = (statistics.median(map(rival, orders)) for rival in others.values())
         rows.append([case, *(f"{bound:.5f}" for bound in (*(ours(name, losses) for name in OURS), *medians))])
         own, *theirs = map(
-            min, times(partial(ours, "betting", losses), *(partial(r, orders[0]) for r in others.values()), repeats=1)
+            min,
+            times(
+                partial(ours, "betting", losses), *(partial(r, orders[0]) for r in others.values()), repeats=1
+            ),
         )
         ratios.append([case, *(own / each for each in theirs)])
     print_table(["bound", *OURS, *others], rows)
