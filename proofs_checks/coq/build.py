@@ -20,8 +20,8 @@ SOURCES = Path(os.environ.get("MICROCHOICE_COQ_SOURCES", ROOT / "theory" / "coq"
 """`make unsound` points this at a changed copy."""
 CACHE = ROOT / "build" / "coq"
 HOW_TO_INSTALL = (
-    "On Debian or Ubuntu: sudo apt-get install --no-install-recommends coq libcoq-bignums. "
-    "With opam: opam install coq.8.16.1 coq-bignums."
+    "On Debian or Ubuntu: sudo apt-get install --no-install-recommends coq. "
+    "With opam: opam install coq.8.16.1."
 )
 ABSENT = f"Coq is not installed. {HOW_TO_INSTALL}"
 
@@ -91,8 +91,7 @@ class Development:
             command, cwd=self.folder, capture_output=True, encoding="utf-8", timeout=timeout, check=False
         )
         if done.returncode:
-            lacks_library = "Cannot find a physical path" in done.stderr
-            raise CoqError(done.stdout[-2000:] + done.stderr + HOW_TO_INSTALL * lacks_library)
+            raise CoqError(done.stdout[-2000:] + done.stderr)
         return done.stdout + done.stderr * (command[0] == "coqchk")
 
     def _requirements(self, files):
