@@ -253,7 +253,7 @@ def test_code_opens_at_its_arithmetic():
 
 
 def test_in_the_graph_a_claim_is_right_of_what_it_uses_and_no_boxes_overlap():
-    below = arrows(CLAIMS + REMARKS, [claim.id for claim in CLAIMS])
+    below = arrows({entry.id: entry.uses for entry in CLAIMS + REMARKS}, [claim.id for claim in CLAIMS])
     boxes = drawing(below).boxes
     assert boxes.keys() == below.keys()
     assert all(boxes[used][0] < boxes[name][0] for name in below for used in below[name])

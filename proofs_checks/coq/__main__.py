@@ -3,6 +3,7 @@
 import re
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from proofs_checks.coq.build import ABSENT, CoqError, Development, is_installed
@@ -24,7 +25,7 @@ def main():
         sys.exit(ABSENT)
     with tempfile.TemporaryDirectory() as folder:
         try:
-            coq = Development(Path(folder))
+            coq = Development(Path(folder), progress=partial(print, flush=True))
             print(f"Building {len(coq.files)} Coq files.", flush=True)
             coq.build(coq.files)
             print("Checking them again with coqchk.", flush=True)

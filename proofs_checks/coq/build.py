@@ -37,8 +37,9 @@ def is_installed():
 class Development:
     """The sources as they are now, copied into an empty ``folder``. A file is compiled when it is first required."""
 
-    def __init__(self, folder, sources=SOURCES, cache=CACHE):
-        self.folder, self.cache = folder, cache
+    def __init__(self, folder, sources=SOURCES, cache=CACHE, progress=lambda line: None):
+        """``progress`` is told of each piece of work that the cache does not spare."""
+        self.folder, self.cache, self.progress = folder, cache, progress
         self.files = sorted(path.relative_to(sources).as_posix() for path in sources.glob("*/**/*.v"))
         for file in self.files:
             (folder / file).parent.mkdir(parents=True, exist_ok=True)
@@ -54,6 +55,20 @@ class Development:
         (self.folder / file).write_text(text, encoding="utf-8")
         self.build(self._requirements([file])[file])
         return self.call("coqc", "-q", "-noglob", *self.flags, file, timeout=timeout)
+
+    def answer(self, text, about):
+        """As `run`, but what Coq prints is kept too, under a digest of the text and of all that it requires."""
+        file = f"Scratch_{uuid.uuid4().hex}.v"
+        (self.folder / file).write_text(text, encoding="utf-8")
+        self.build(required := self._requirements([file])[file])
+        inputs = [self._version, self.flags, text, *map(self._digests.get, required)]
+        kept = self.cache / f"answer-{hashlib.sha256(repr(inputs).encode()).hexdigest()}.txt"
+        if not kept.exists():
+            self.progress(f"Coq: listing {about}")
+            part = self.cache / f"{file}.part"
+            part.write_text(self.call("coqc", "-q", "-noglob", *self.flags, file), encoding="utf-8")
+            part.replace(kept)
+        return kept.read_text(encoding="utf-8")
 
     def build(self, files):
         """Compile these files and all that they require, as many at a time as there are cores."""
@@ -120,6 +135,9 @@ class Development:
             if kept.exists():
                 shutil.copyfile(kept, compiled)
             else:
+                self.progress(
+                    f"Coq: compiling {file} ({len(self._digests)} of {len(self.files)} files are ready)"
+                )
                 self.call("coqc", "-q", "-noglob", *self.flags, file)
                 shutil.copyfile(compiled, kept.with_suffix(".part")).replace(kept)
         self._digests[file] = digest

@@ -6,11 +6,17 @@ import pytest
 
 from microchoice_theory.claims import CLAIMS
 from proofs_checks.coq.statements import module, statements, texts
-from proofs_checks.coq.theorems import faults
-from proofs_checks.support.marks import PROVED_IN_COQ, checks
+from proofs_checks.coq.theorems import faults, used_by_the_proof
+from proofs_checks.coq.witnesses import TIES
+from proofs_checks.support.marks import PARTLY_IN_COQ, PROVED_IN_COQ, checks
 
 NAMED = [
-    pytest.param(claim.coq, id=claim.id, marks=checks(claim.id, PROVED_IN_COQ))
+    pytest.param(
+        claim.id,
+        claim.coq,
+        id=claim.id,
+        marks=checks(claim.id, PARTLY_IN_COQ if claim.beyond_coq else PROVED_IN_COQ),
+    )
     for claim in CLAIMS
     if claim.coq
 ]
@@ -28,10 +34,29 @@ def _asks(item):
     return "unproved" in getattr(item, "fixturenames", ())
 
 
-@pytest.mark.parametrize("names", NAMED)
-def test_coq_proves_the_claim_from_the_standard_axioms(names, unproved):
+@pytest.mark.parametrize(("claim", "names"), NAMED)
+def test_coq_proves_theorems_that_say_what_the_claim_says(claim, names, unproved, coq, reader, request):
     for name in names:
         assert name not in unproved, unproved[name]
+        ties = [tie for tie in TIES if (tie.claim, tie.theorem) == (claim, name)]
+        assert ties, f"no witness ties {name} to {claim}"
+        for tie in ties:
+            reader.confirm(tie)
+    if request.config.getoption("audit_html"):
+        request.node.user_properties.append(("coq_uses", (claim, claims_under(coq, names))))
+
+
+def claims_under(coq, names):
+    """A theorem that several claims name stands for none of them."""
+    owners = ([claim.id for claim in CLAIMS if name in claim.coq] for name in used_by_the_proof(coq, names))
+    return sorted({ids[0] for ids in owners if len(ids) == 1})
+
+
+def test_coq_says_what_a_proof_rests_on(coq):
+    """Theorem 1 is proved by a potential, and not by the paper's induction."""
+    under = claims_under(coq, ["theorem_1"])
+    assert "g_wor" in under
+    assert "invariant" not in under
 
 
 @pytest.mark.parametrize("names", [pytest.param([name], id=name) for name in OTHERS])

@@ -39,7 +39,7 @@ def _confirm(coq, names):
         lines.append(f"Require {statement} {proof}.")
         theorems.append(f"({proof}.{name}_holds : {statement}.{name})")
     lines = [*dict.fromkeys(lines), f"Definition theorems := ({', '.join(['I', *theorems])})."]
-    assumed = assumptions(coq.run("\n".join([*lines, "Print Assumptions theorems."])))
+    assumed = assumptions(coq.answer("\n".join([*lines, "Print Assumptions theorems."]), "the axioms used"))
     foreign = [name for name in assumed if name not in AXIOMS and not name.startswith(MACHINE_INTEGERS)]
     assert not foreign, f"the proof assumes {', '.join(foreign)}"
 
@@ -51,3 +51,15 @@ def assumptions(printed):
     heading, *names = re.findall(r"^\S+", printed, re.MULTILINE)
     assert heading == "Axioms:", printed
     return names
+
+
+def used_by_the_proof(coq, names):
+    """The other statements whose theorems the proofs of these use, directly or not, as Coq's kernel has them."""
+    proved = proofs(coq.folder)
+    modules = " ".join(dict.fromkeys(module(proved[name]) for name in names))
+    theorems = ", ".join(f"{module(proved[name])}.{name}_holds" for name in names)
+    text = f"Require {modules}.\nDefinition theorems := (I, {theorems}).\nPrint Opaque Dependencies theorems."
+    printed = coq.answer(text, f"what the proof of {names[0]} uses")
+    found = set(re.findall(r"^(?:\S+\.)?(\w+)_holds\b", printed, re.MULTILINE))
+    assert found >= set(names), printed
+    return (found & statements(coq.folder).keys()) - set(names)

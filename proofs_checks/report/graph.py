@@ -19,9 +19,8 @@ class Drawing:
     height: float = 0
 
 
-def arrows(entries, shown):
+def arrows(uses, shown):
     """For each id shown, the nearest ones shown on which it rests, directly or through others."""
-    uses = {entry.id: entry.uses for entry in entries}
 
     @cache
     def under(name):

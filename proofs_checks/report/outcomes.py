@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from microchoice_theory.claim import Claim, Entry, Evidence
 
-NEED_COQ = {Evidence.PROVED_IN_COQ, Evidence.SAME_IN_COQ}
+BY_COQ = {Evidence.PROVED_IN_COQ, Evidence.PARTLY_IN_COQ}
+NEED_COQ = {*BY_COQ, Evidence.SAME_IN_COQ}
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,12 @@ class Finding:
     checks: dict[str, Check] = field(default_factory=dict)
     expected: int | None = None
     """How many checks it has, if all files of checks were collected."""
+    coq_uses: list[str] | None = None
+    """The claims on which its proof in Coq rests, if Coq was asked."""
+
+    @property
+    def rests_on(self):
+        return self.entry.uses if self.coq_uses is None else self.coq_uses
 
     def record(self, check):
         """A failure in any phase of a test stands."""
@@ -110,7 +117,7 @@ class Finding:
     @property
     def coq_outcome(self):
         """What came of the check of its Coq theorems."""
-        checks = (check for check in self.checks.values() if Evidence.PROVED_IN_COQ in check.grades)
+        checks = (check for check in self.checks.values() if BY_COQ & check.grades)
         return next((check.outcome for check in checks), "not run")
 
     @property

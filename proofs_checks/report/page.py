@@ -33,13 +33,14 @@ def page(run, root):
     """``root`` is the folder from which pytest names the files of checks."""
     files, entries = texts("statements"), [finding.entry for finding in run.findings]
     checks = {check.node.partition("::")[0] for finding in run.findings for check in finding.checks.values()}
+    rests_on = {finding.entry.id: finding.rests_on for finding in run.findings}
     return TEMPLATES.get_template("page.html").render(
         run=run,
         tally=tally(run),
         caveat=CAVEAT,
         kinds={kind: text for kind, text in HEADINGS.items() if any(each.kind == kind for each in entries)},
-        drawing=lambda shown: graph.drawing(graph.arrows(entries, [finding.entry.id for finding in shown])),
-        used_by=lambda entry: [other.id for other in entries if entry.id in other.uses],
+        drawing=lambda shown: graph.drawing(graph.arrows(rests_on, [finding.entry.id for finding in shown])),
+        used_by=lambda entry: [other for other, used in rests_on.items() if entry.id in used],
         check_files={file: (root / file).read_text(encoding="utf-8") for file in sorted(checks)},
         code={link: code_behind(link) for entry in entries for link in entry.code},
         coq_files=files,

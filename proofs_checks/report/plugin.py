@@ -116,6 +116,7 @@ def pytest_runtest_makereport(item):
 class Audit:
     def __init__(self, page, pubs):
         self.page, self.pubs, self.records, self.pub_reports = page, pubs, [], {}
+        self.coq_uses = {}
 
     def pytest_runtest_logreport(self, report):
         if report.when == "call" or not report.passed:
@@ -125,11 +126,14 @@ class Audit:
                 )
                 self.records.append((name, expected, check))
             self.pub_reports.update(value for key, value in report.user_properties if key == "pub")
+            self.coq_uses.update(value for key, value in report.user_properties if key == "coq_uses")
 
     def run(self, other_failures):
         from microchoice_theory.claims import CLAIMS, MAIN_RESULTS, REMARKS
 
-        found = {entry.id: Finding(entry) for entry in (*CLAIMS, *REMARKS)}
+        found = {
+            entry.id: Finding(entry, coq_uses=self.coq_uses.get(entry.id)) for entry in (*CLAIMS, *REMARKS)
+        }
         for name, expected, check in self.records:
             if name in found:  # test_registry.py fails on an id that is not.
                 found[name].record(check)

@@ -14,6 +14,7 @@ class Evidence(Enum):
     PROVED = "proved symbolically"
     PROVED_OF_THE_CODE = "proved of the code"
     """For all inputs, the core computes the claim's terms, or rounds them to the safe side."""
+    PARTLY_IN_COQ = "proved in Coq in part"
     STEP_PROVED = "steps proved"
     ENUMERATED = "enumerated exactly"
     CROSS_CHECKED = "cross-checked at high precision"
@@ -53,7 +54,9 @@ class Claim(Entry):
     printed: sympy.Basic | None = None
     """For an erratum: what the paper prints. ``statement`` is then the repair."""
     coq: tuple[str, ...] = ()
-    """The statements in theory/coq/statements that together say all that ``statement`` says."""
+    """The statements in theory/coq/statements that together say all that ``statement`` says. Each needs a tie."""
+    beyond_coq: str = ""
+    """What they leave out, if they say only a part of it."""
 
 
 @dataclass(frozen=True, kw_only=True)

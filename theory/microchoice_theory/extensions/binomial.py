@@ -9,7 +9,7 @@ from sympy import And, Derivative, Eq, Expr, Sum, binomial
 
 from microchoice_theory.claim import Claim
 from microchoice_theory.extensions.hypergeometric import i
-from microchoice_theory.extensions.kl import p_bar, root_depth
+from microchoice_theory.extensions.kl import ROOT_NOT_PROVED, ROUNDED, p_bar, root_depth
 from microchoice_theory.notation import delta, m, n
 from microchoice_theory.paper.s4_pubs import ERRS_AT_P, G_IID, p
 from microchoice_theory.precision import MP, Number, Real, real
@@ -42,12 +42,18 @@ ENTRIES = (
         title="The binomial PUB has its level",
         place="extends §4",
         statement=And(Eq(Sum(_mass(n, i, p_bar), (i, 0, m)), delta, evaluate=False), P(p_bar < p) <= delta),
-        assumptions=(*G_IID.assumptions, ERRS_AT_P, "The risk bound p̄ is the root. At m = n it is 1."),
+        assumptions=(
+            *G_IID.assumptions,
+            ERRS_AT_P,
+            "The risk bound p̄ is the root. At m = n it is 1.",
+            ROUNDED,
+        ),
         uses=("pub_definition", "binomial_monotone"),
         code=_CODE,
         kind="extension",
         source="Clopper and Pearson (1934)",
         coq=("pub_binomial", "rounding_keeps_level"),
+        beyond_coq=ROOT_NOT_PROVED,
     ),
 )
 

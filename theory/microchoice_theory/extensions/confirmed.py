@@ -12,7 +12,7 @@ from microchoice_theory.extensions.hypergeometric import i
 from microchoice_theory.extensions.kl import p_bar
 from microchoice_theory.notation import R_P, c, classifiers, delta, delta_o, j, m, mu, n, n_test
 from microchoice_theory.paper.s4_pubs import p
-from microchoice_theory.paper.s7_theorem_1 import IID, iterate, level
+from microchoice_theory.paper.s7_theorem_1 import IID, STEP_WEIGHTS, iterate, level
 from microchoice_theory.terms import P_IID, Exists, ForAll, P, Space, Span, named, primitive, symbol
 
 b = Symbol("b", real=True)
@@ -95,6 +95,7 @@ ENTRIES = (
         assumptions=(
             IID,
             "The run is that of method paper or exact, with max(b_j, 0) for m_j/n + G. It ends at step J.",
+            STEP_WEIGHTS,
             "b_j may be any function of the training set and of the ranks and updates so far.",
             "A run with a value that fails issues nothing. The probability is not conditional on issuing.",
         ),

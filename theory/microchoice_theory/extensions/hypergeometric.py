@@ -75,6 +75,7 @@ ENTRIES = (
         code=_CODE,
         kind="extension",
         coq=("pub_hypergeometric",),
+        beyond_coq="Coq's gap is the least that passes the test. It does not prove that this is the one that K̄ gives.",
     ),
     Remark(
         id="hypergeometric_monotone",

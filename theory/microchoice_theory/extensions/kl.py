@@ -23,6 +23,10 @@ def _kl(seen: Expr, true: Expr) -> Expr:
 
 
 _DIVERGENCE = named(r"\mathrm{kl}(r, p)", _kl(r, p))
+ROUNDED = "The level holds of the root, or any greater bound."
+ROOT_NOT_PROVED = (
+    "Coq's p̄ is the least bound that passes the test. It does not prove that this solves the equation."
+)
 _CODE = ("microchoice.pubs.concentration:KullbackLeibler",)
 
 ENTRIES = (
@@ -50,12 +54,14 @@ ENTRIES = (
             *G_IID.assumptions,
             ERRS_AT_P,
             "The risk bound p̄ is the root at or above m/n, with 0·log 0 = 0. At m = n it is 1.",
+            ROUNDED,
         ),
         uses=("pub_definition", "kl_monotone"),
         code=_CODE,
         kind="extension",
         source="Hoeffding (1963)",
         coq=("pub_kl", "rounding_keeps_level"),
+        beyond_coq=ROOT_NOT_PROVED,
     ),
 )
 

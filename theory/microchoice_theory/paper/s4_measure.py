@@ -108,6 +108,7 @@ ENTRIES = (
         title="μ′ is at most μ",
         place="§7.1",
         statement=Le(mu_prime(c), mu(c), evaluate=False),
+        assumptions=(_WEIGHTS,),
         uses=("eq_2", "mu_prime"),
         code=(_OVER_PATHS,),
         coq=("mu_prime_below",),

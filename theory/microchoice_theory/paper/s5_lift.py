@@ -136,7 +136,10 @@ ENTRIES = (
         title="From sampling without replacement to IID sampling",
         place="§5, Lemma 3",
         statement=Implies(_each_is_a_pub, _failure <= 2 * delta),
-        assumptions=(_IID, _SPLIT, _G_Z),
+        assumptions=(
+            *(_IID, _SPLIT, _G_Z),
+            "The learner and G_z ignore the order of the points, or else the premise holds for each order of z.",
+        ),
         uses=(
             *("lemma_3_uhlmann", "lemma_3_supremum", "lemma_3_drawn_set"),
             *("lemma_3_conditioning", "lemma_3_premise"),
@@ -152,6 +155,7 @@ ENTRIES = (
         assumptions=(
             _IID,
             "The run visits c_0, …, c_k = c_L. The step weights t are positive, and sum to at most 1.",
+            "M_z(c) has every selection that the learner can make at c, from any n of the points of z.",
             "G_c(ε) is a level-ε PUB without replacement for the fixed classifier c, and falls as ε grows.",
             "For the given n and n′, G_c(ε) is a function of ε and of c's training errors m alone.",
             "The paper allows any level-δ PUB G_z of L_z. This is its microchoice bound, with the uniform q.",

@@ -88,6 +88,10 @@ ANY_PUB = (
 COUPLED = "R_i is coupled to π_i, the place of c_{i+1} in the order of precedence at c_i."
 ANY_OUTPUT = "c_L may be any iterate of the run, however chosen, and δ_out is its level."
 IID = "The rows are independent draws from one distribution."
+STEP_WEIGHTS = "The t_j are fixed beforehand, and sum to at most 1."
+_RUN = (
+    "The run is that of §6.4, for any learner that steps on a random mistake. It may round to the safe side."
+)
 _PATH = "w_i is t_i·∏q over the path taken, at the true ranks."
 _SPLIT = "z is fixed, and is split at random."
 _WRITTEN = "The general case rests on the written proof in docs/proofs/proof.md."
@@ -198,7 +202,12 @@ ENTRIES = (
         title="The procedure never spends more than μ′ allows",
         place="§7.1",
         statement=INVARIANT,
-        assumptions=(ANY_PUB, COUPLED, _WRITTEN),
+        assumptions=(
+            ANY_PUB,
+            COUPLED,
+            "The levels, μ and μ′ are taken with the paper's t_j and q.",
+            _WRITTEN,
+        ),
         uses=("induction_base", "induction_step", "induction_measures"),
         code=(_TRACE,),
         coq=("invariant",),
@@ -217,7 +226,7 @@ ENTRIES = (
         title="Given z, the PUB at δ_out has the level δ_o/2",
         place="§7.1",
         statement=P_z(_ghost_fails) <= delta_o / 2,
-        assumptions=(_SPLIT, ANY_PUB, ANY_OUTPUT, _WRITTEN),
+        assumptions=(_SPLIT, _RUN, STEP_WEIGHTS, ANY_PUB, ANY_OUTPUT, _WRITTEN),
         uses=("induction_union", "induction_measures", "invariant", "induction_conclusion"),
         code=(_TRACE, f"{_SAMPLING}.level"),
         coq=("theorem_1_given_z", "rounded_given_z"),
@@ -237,7 +246,7 @@ ENTRIES = (
         title="The procedure's output is a level-δ_o PUB",
         place="§7.1, Theorem 1",
         statement=THEOREM_1,
-        assumptions=(IID, ANY_PUB, ANY_OUTPUT, _WRITTEN),
+        assumptions=(IID, _RUN, STEP_WEIGHTS, ANY_PUB, ANY_OUTPUT, _WRITTEN),
         uses=(
             *("theorem_1_given_z", "theorem_1_lift", "corollary_1"),
             *("step_initialization", "step_alternatives", "step_precedence"),

@@ -46,7 +46,7 @@ _large_gap, _gap_tail = P_IID(_scaled_output() > C), 3 * _B / (C - 2)
 _BALANCED = "n′ = n, the PUB is G_WOR, and every level is at most 1."
 _CAPPED = (
     _BALANCED,
-    "There are at most k̄ steps, and t_0 ≥ … ≥ t_k̄ > 0. If they do not fall, the least takes the place of t_k̄.",
+    "There are at most k̄ steps, and 1 ≥ t_0 ≥ … ≥ t_k̄ > 0. If they do not fall, the least takes the place of t_k̄.",
 )
 _OUTPUT_ERRORS = "m is the count of the output's training errors."
 _TRACE = "microchoice.core.procedure:procedure"
@@ -81,7 +81,11 @@ ENTRIES = (
         title="What one step adds to the mean of log(1/δ)",
         place="§7.2, Precedence order",
         statement=Mean(log(1 / delta_next)) <= log(1 / delta_j) + log(t / t_next) + _mean_rank * log(2),
-        assumptions=(_BALANCED, "E is over R_j, given the run so far, and c_j has a training error."),
+        assumptions=(
+            _BALANCED,
+            "E is over R_j, given the run so far, and c_j has a training error.",
+            "δ_{j+1} ≤ 1 even at the rank 1, as it is if the t_j do not rise.",
+        ),
         uses=("theorem_2_mean_rank", "step_precedence"),
         code=(_CHARGE,),
         coq=("theorem_2_mean_step",),
