@@ -62,6 +62,18 @@ def beyond_witnesses(library):
     return {name: " | ".join(map(shown, library.terms_of(name))) for name in sorted(names)}
 
 
+def not_compared(library, used):
+    """The conclusions of each graded theorem that no tie holds to a claim. ``used`` has those of each tie."""
+    found = {}
+    for name in graded():
+        taken = {each for tie in used if tie.theorem == name for each in used[tie]}
+        for each in conclusions(library, name):
+            if each not in taken:
+                line = " -> ".join(map(shown, (*each.premises, each.term)))
+                found.setdefault(name, []).append(f"{' '.join(each.variables)}: {line}")
+    return found
+
+
 def on_record():
     return tomllib.loads(READ.read_text(encoding="utf-8"))
 

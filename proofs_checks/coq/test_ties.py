@@ -26,6 +26,12 @@ def test_what_no_witness_pins_down_is_as_it_was_read(library):
     assert shape.beyond_witnesses(library) == shape.on_record()["definitions"]
 
 
+def test_every_conclusion_is_held_to_a_claim_or_is_as_it_was_read(reader):
+    for tie in TIES:
+        reader.confirm(tie)
+    assert shape.not_compared(reader.library, reader.used) == shape.on_record()["conclusions"]
+
+
 def test_every_condition_of_a_conclusion_goes_both_ways_in_the_witnesses(reader):
     """One that does not might be a threshold that is written without a number."""
     for tie in TIES:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
+from itertools import combinations
 
 import sympy
 from sympy.core.function import AppliedUndef
@@ -47,6 +48,8 @@ class Tie:
     """The types over which the theorem ranges."""
     also: tuple = ()
     """Other conclusions that the claim needs. Each must stand in the theorem just so, and hold in two worlds."""
+    premise: str = ""
+    """If the theorem draws one conclusion under several premises, a word from the one that is meant."""
     of: str = ""
     """Another claim, if the theorem carries that one's statement over to this one's setting."""
     form: Callable = lambda statement: statement
@@ -125,12 +128,12 @@ class Reader:
         self.exact = Interpreter(library, _OF_PREMISES)
         self.by_how_much = Interpreter(library, {"indicator": lambda truth: max(truth, 0)})
         """With this one, a probability becomes the mean amount by which its event holds."""
-        self._confirmed = set()
+        self.used = {}
+        """For each tie that has been confirmed, the conclusions that it holds to the claim."""
 
     def confirm(self, tie):
-        if tie not in self._confirmed:
-            confirm(tie, self)
-            self._confirmed.add(tie)
+        if tie not in self.used:
+            self.used[tie] = confirm(tie, self)
 
     def value(self, term, world, owner, *, by_how_much=False):
         interpreter = self.by_how_much if by_how_much else self.exact
@@ -283,11 +286,16 @@ def expected(tie, worlds):
 def confirm(tie, reader, worlds=None, relations=None):
     """Fail unless the theorem says what the claim says, under no premise that the claim lacks."""
     worlds = worlds or list(tie.worlds())
+    assert not (same := _coincidences(worlds)), f"in every world of {tie.theorem}, {same}"
     offered, used = conclusions(reader.library, tie.theorem), []
+    offered = [each for each in offered if tie.premise in " ".join(map(shown, each.premises))]
     for relation, values in expected(tie, worlds) if relations is None else relations:
         reasons = []
         for conclusion in offered:
-            if not (reason := _difference(tie, reader, conclusion, worlds, values)):
+            reason = (
+                "It is taken." if conclusion in used else _difference(tie, reader, conclusion, worlds, values)
+            )
+            if not reason:
                 used.append(conclusion)
                 break
             reasons.append(f"{conclusion}\n    {reason}")
@@ -310,6 +318,15 @@ def confirm(tie, reader, worlds=None, relations=None):
     lacking = unread(premises, [tie.claim, tie.of or tie.claim])
     assert not lacking, f"{tie.theorem} has premises that {tie.claim} lacks: {lacking}"
     return used
+
+
+def _coincidences(worlds):
+    """A count that never moves, or that moves with another, could be replaced by that one unnoticed."""
+    counts = {
+        name: [w.coq[name] for w in worlds] for name, given in worlds[0].coq.items() if type(given) is int
+    }
+    fixed = [f"{name} = {values[0]}" for name, values in counts.items() if len(set(values)) == 1]
+    return fixed + [f"{a} = {b}" for a, b in combinations(counts, 2) if counts[a] == counts[b]]
 
 
 def _unmet(tie, reader, conclusion, world):

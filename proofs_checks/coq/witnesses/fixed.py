@@ -120,7 +120,7 @@ def _classes_binned():
     def label(point):
         return point[1]
 
-    for labels, f, n, level in [(2, 1, 2, 0.9), (3, 0, 3, 1.0)]:
+    for labels, f, n, level in [(2, 1, 2, 0.9), (3, 0, 3, 1.0), (3, 0, 1, 1.0)]:
         points, some = trees.masses(labels, 0.001), trees.binned_trees(labels)
         wrong, outcomes = [trees.mistakes(tree, points, trees.cut_left) for tree in some], []
         for chance, pilot, counted in two_samples(points, f, n):

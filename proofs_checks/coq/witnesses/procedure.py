@@ -125,7 +125,7 @@ class Procedure:
 
         given = self.as_in_the_paper(points, known) | {
             "t": self.t,
-            "max_steps": self.steps + (self.steps == 1),
+            "max_steps": 3 if self.steps == 1 else self.steps,
         }
         del given["K"]
         stops = 1 if self.steps == 1 else None
@@ -191,11 +191,15 @@ def _given_z(cases, *, as_a_program):
 def _with_any_pub(ranks, pub="hypergeometric"):
     return [
         (Procedure(4, 13, 0.93, 2, HEAVY, pub, ranks), THREE, ()),
-        (Procedure(4, 3, 1.0, 1, weights(0.3, 0.69), pub, ranks), THREE, (0,)),
+        (Procedure(3, 4, 1.0, 1, weights(0.3, 0.69), pub, ranks), THREE, (0,)),
     ]
 
 
-_AS_IN_THE_PAPER = [(Procedure(5, 4, 1.0, 0), THREE, (0, 1)), (Procedure(8, 7, 0.97, 1, ranks=1), TWO, ())]
+_AS_IN_THE_PAPER = [
+    (Procedure(5, 4, 1.0, 0), THREE, (0, 1)),
+    (Procedure(8, 7, 0.97, 1, ranks=1), TWO, ()),
+    (Procedure(8, 7, 0.97, 0, ranks=1), TWO, ()),
+]
 tie("theorem_1", types="Z C")(partial(_iid, _AS_IN_THE_PAPER, as_a_program=False))
 tie("theorem_1", "paper_theorem", types="Z C")(partial(_iid, _with_any_pub(2), as_a_program=True))
 tie("exact_theorem", types="Z C")(partial(_iid, _with_any_pub(None), as_a_program=True))
@@ -231,8 +235,8 @@ def _confirmed(ranks):
         yield World(given | {"D": distribution(masses)}, claim, ranges)
 
 
-for _ranks in (2, None):
-    tie("confirmed_theorem", types="Z C")(partial(_confirmed, _ranks))
+tie("confirmed_theorem", types="Z C", premise="geometric_ranks")(partial(_confirmed, 2))
+tie("confirmed_theorem", types="Z C", premise="exact_ranks")(partial(_confirmed, None))
 
 
 @tie("theorem_1_lift", types="Z")

@@ -12,7 +12,10 @@ from proofs_checks.coq.witnesses.sampling import count, distribution, gap, risk,
 
 LEVELS = (0.13, 0.47, 0.93)
 MONOTONE = "G m δ₂ <= G m δ₁"
-TWO_LEVELS = {"m": 1, "δ₁": 0.13, "δ₂": 0.47}
+
+
+def _two_levels(n):
+    return {"m": n % 2, "δ₁": 0.13, "δ₂": 0.47}
 
 
 def _trials(n, p):
@@ -56,7 +59,7 @@ def _pub(name, n, n_test=None):
 tie("g_iid")(_iid)
 tie("g_wor", types="Z")(_without_replacement)
 tie("pub_serfling", types="Z", also=("G_Serfling n n' m δ₂ <= G_Serfling n n' m δ₁",))(
-    partial(_without_replacement, lambda n, n_test: TWO_LEVELS)
+    partial(_without_replacement, lambda n, n_test: _two_levels(n))
 )
 
 
@@ -68,13 +71,13 @@ def _serfling():
 
 
 def _monotone(name):
-    for n, n_test, m, (low, high) in product((2, 5), (3,), (0, 2), [(0.1, 0.7), (0.2, 1), (0.6, 0.5)]):
+    for n, n_test, m, (low, high) in product((2, 5), (3, 4), (0, 2), [(0.1, 0.7), (0.2, 1), (0.6, 0.5)]):
         given = {"n": n, "n'": n_test, "m": m, "δ₁": low, "δ₂": high}
         yield World(given, {"c": m, "G_c": _pub(name, n, n_test)})
 
 
 def _rising(name):
-    for n, n_test, level, (few, many) in product((3, 5), (4,), LEVELS, [(0, 2), (3, 3), (2, 1)]):
+    for n, n_test, level, (few, many) in product((3, 5), (2, 4), LEVELS, [(0, 2), (3, 3), (2, 1)]):
         yield World(
             {"n": n, "n'": n_test, "m₁": few, "m₂": many, "δ": level}, {"G_at": _pub(name, n, n_test)}
         )
@@ -92,13 +95,13 @@ def _level_alone(statement):
 
 def _inverted(name):
     return _iid(
-        lambda n: {"∃G": _pub(name, n)} | TWO_LEVELS, lambda n, m, level: m / n + gap(name, m, n, level)
+        lambda n: {"∃G": _pub(name, n)} | _two_levels(n), lambda n, m, level: m / n + gap(name, m, n, level)
     )
 
 
 def _rounded_up(name):
     def both(n):
-        return {"n'": 2, "G": _pub(name, n), "G'": lambda m, level: gap(name, m, n, level) + m / 100}
+        return {"n'": n + 1, "G": _pub(name, n), "G'": lambda m, level: gap(name, m, n, level) + m / 100}
 
     return _iid(both, lambda n, m, level: m / n + both(n)["G'"](m, level))
 
@@ -114,7 +117,7 @@ tie(
     types="Z",
     by_how_much=False,
     also=("is_infimum (hypergeometric_test n n') G", MONOTONE),
-)(partial(_without_replacement, lambda n, n_test: {"∃G": _pub("hypergeometric", n, n_test)} | TWO_LEVELS))
+)(partial(_without_replacement, lambda n, n_test: {"∃G": _pub("hypergeometric", n, n_test)} | _two_levels(n)))
 
 _WOR_LEVEL = (
     "Pr (random_split z n) (fun pat => match pat with pair train test => "
@@ -129,7 +132,7 @@ _WOR_LEVEL = (
 )
 def _bardenet_maillard():
     def least(n, n_test):
-        return {"∃G": _pub("bardenet-maillard", n, n_test)} | TWO_LEVELS
+        return {"∃G": _pub("bardenet-maillard", n, n_test)} | _two_levels(n)
 
     for world in _without_replacement(least, sizes=[(6, 4, 4), (5, 6, 6)], levels=[0.95]):
         n, n_test, pub = (world.coq[name] for name in ("n", "n'", "∃G"))

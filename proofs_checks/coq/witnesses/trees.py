@@ -36,6 +36,10 @@ def trees(first, second, classes):
     ]
 
 
+def _mirrored(tree):
+    return (*tree[:2], *tree[:1:-1])
+
+
 def mistakes(tree, points, goes_left):
     if tree[0] == "Leaf":
         return {point for point in points if point[1] != tree[1]}
@@ -99,7 +103,7 @@ _SIZES = {"splits_of": lambda tree: len(nodes(tree, [], None)), "columns": 2}
 @tie("tree_binned_weights", types="X", also=("sum trees (binned_tree_weight C bins) <= 1",))
 def _binned_weights():
     for classes, s in [(2, 1), (3, 2), (3, 0)]:
-        some, pilot = (binned_trees(classes)[s], trees((1, 1), (0, 1), classes - 1)[s]), ((1, 1),)
+        some, pilot = (binned_trees(classes)[s], _mirrored(trees((1, 1), (0, 1), classes - 1)[s])), ((1, 1),)
         claim = _SIZES | _binned(pilot) | {"trees": some}
         yield World({"C": classes, "bins": bins(pilot), "trees": some, "s": s}, claim)
 
@@ -120,7 +124,7 @@ def _tree_binned():
         ranges = {"T": some + outside_the_bins(classes), "pilot": [(point,) for point in points]}
         return World(given, G_IID | _SIZES | claim, ranges)
 
-    return [world(2, 1, 2, 0.9), world(3, 0, 3, 1.0)]
+    return [world(2, 1, 2, 0.9), world(3, 0, 3, 1.0), world(3, 0, 1, 1.0)]
 
 
 # Method continuous. The first column is numeric, and missing in row 2. The second is text.
@@ -164,7 +168,7 @@ _IN_ALL = "sum trees (fun T => continuous_weight C (length columns) 0 (node_coun
 def _continuous_weights():
     z = ((0, 0), (1, 1), (1, 0), (2, 2), (2, 1))
     for classes, s in [(2, 1), (3, 2), (3, 0)]:
-        some = (trees(_ZERO, _NOT_TWO, classes)[s], trees(_NOT_ONE, _ALL, classes - 1)[s])
+        some = (trees(_ZERO, _NOT_TWO, classes)[s], _mirrored(trees(_NOT_ONE, _ALL, classes - 1)[s]))
         claim = _SIZES | {"trees": some, "points_at": _reaching(z)}
         yield World({"C": classes, "columns": COLUMNS, "z": z, "trees": some, "s": s}, claim, _SPLITS)
 

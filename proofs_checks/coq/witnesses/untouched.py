@@ -57,7 +57,7 @@ def _path():
             "train": train,
             "c": wrong,
             "V": (1,),
-            "K": 3,
+            "K": len(wrong) + 1,
             "f": lambda c: 1.0 + sum(c),
         }
         yield World(
@@ -73,7 +73,11 @@ def _jointly(statement):
 
 @tie("untouched_rows", types="Z C", form=_jointly)
 def _rows():
-    for n, made, j, wrong, u, e in [(3, 2, 1, frozenset({2}), 2, 1), (3, 3, 2, frozenset(), 1, 0)]:
+    for n, made, j, wrong, u, e in [
+        (3, 2, 1, frozenset({2}), 2, 1),
+        (3, 3, 2, frozenset(), 1, 0),
+        (2, 1, 0, frozenset({1, 2}), 2, 2),
+    ]:
         outcomes = []
         for (chance, train), (drawn, probes) in product(samples(MASSES, n), _probes(n, made)):
             c, rows = (probed(train, probes, frozenset({1, 2})) + [({0}, ())] * j)[j]
@@ -102,5 +106,5 @@ tie("untouched_theorem", types="Z C")(
     _worlds([(0, 3, 2, weights(0.1, 0.4, 0.45), 0.9), (0, 2, 3, weights(0.0, 0.9), 1.0)])
 )
 tie("untouched_theorem", "untouched_with_pilot", types="Z C")(
-    _worlds([(1, 2, 2, weights(0.4, 0.5), 0.9), (2, 1, 1, weights(0.7, 0.0), 1.0)])
+    _worlds([(1, 2, 2, weights(0.4, 0.5), 0.9), (2, 1, 3, weights(0.7, 0.0), 1.0)])
 )

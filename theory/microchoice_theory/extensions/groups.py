@@ -14,7 +14,7 @@ fitting, F = symbol("fitting", r"\mathbf{F}", Sample), Sample("F")
 drawn = primitive("drawn_row", "X_{#1}", sort="item")
 row = primitive("given_row", "x_{#1}", sort="item")
 """The row drawn from the i-th counted group, and any value for it."""
-size = primitive("group_size", "|#1|", integer=True, positive=True)
+size = primitive("group_size", r"\mathrm{size}(#1)", integer=True, positive=True)
 copies = primitive("copies", r"\mathrm{copies}(#2, #1)", integer=True, nonnegative=True)
 """How many of a group's rows equal a given one."""
 
