@@ -2,9 +2,12 @@
 
 import re
 from collections import defaultdict
+from html import unescape
+from xml.etree import ElementTree
 
 import pytest
 import sympy
+from latex2mathml.converter import convert_to_element
 
 from microchoice_theory.claims import CLAIMS
 from microchoice_theory.terms import Named
@@ -53,6 +56,8 @@ def test_the_page_sets_every_word_and_piece_in_order(formula):
     page = TEMPLATES.get_template("parts.html").module.formula(formula)
     expected = [*in_order(formulas.block(formula)), *in_order(formulas.where(formula))]
     assert re.findall(r"<i>.*?</i>|<math.*?</math>", page, re.DOTALL) == expected
+    shown = ElementTree.fromstring(formulas.mathml(tex(formula))).itertext()
+    assert "".join(shown) == unescape("".join(convert_to_element(tex(formula)).itertext()))
 
 
 @pytest.mark.parametrize(

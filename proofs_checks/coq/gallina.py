@@ -37,6 +37,8 @@ INFIX = {
         "Nat.mul": "*",
     },
 }
+BUILT_IN = {"ex", "infinite_sum", *STANDARD_TYPES, *INFIX, *_NUMERALS, *_ON_NUMERALS}
+"""The names that are taken for the standard library's."""
 
 
 def printed_text(coq):

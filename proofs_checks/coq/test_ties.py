@@ -7,7 +7,8 @@ import pytest
 
 from microchoice_theory.claims import CLAIMS
 from proofs_checks.coq import shape
-from proofs_checks.coq.gallina import Library, printed_text
+from proofs_checks.coq.gallina import BUILT_IN, Library, printed_text
+from proofs_checks.coq.interpreter import STANDARD
 from proofs_checks.coq.tie import Reader, confirm, in_coq
 from proofs_checks.coq.witnesses import TIES
 from proofs_checks.coq.witnesses.procedure import THREE, Procedure
@@ -16,6 +17,10 @@ from proofs_checks.coq.witnesses.sampling import learner
 
 def test_the_ties_are_those_of_the_theorems_that_the_claims_name():
     assert {(tie.claim, tie.theorem) for tie in TIES} == {(c.id, name) for c in CLAIMS for name in c.coq}
+
+
+def test_no_definition_hides_one_of_the_standard_library(library):
+    assert library.sorts.keys() & {*STANDARD, *BUILT_IN} == set()
 
 
 def test_no_theorem_holds_a_cap_or_a_threshold(library):

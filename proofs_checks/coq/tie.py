@@ -264,6 +264,8 @@ def expected(tie, worlds):
     given = [{name: w.coq[key] for key in w.coq for name in SYMBOLS.get(key, ())} | w.claim for w in worlds]
     inside = [value(premise, meanings(premise, named)) for named in given]
     assert sum(inside) >= 2, "a tie needs two worlds that meet the claim's premises"
+    for part in conjuncts(premise) if premise is not sympy.true else ():
+        assert not all(value(part, meanings(part, named)) for named in given), f"no world is outside {part}"
     for relation in conjuncts(conclusion) if conclusion is not sympy.true else ():
         if relation.has(sympy.Limit):
             assert tie.also, f"no conclusion of {tie.theorem} is named for {relation}"

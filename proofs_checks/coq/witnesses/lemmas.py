@@ -192,7 +192,8 @@ def _uhlmann():
 
 @tie("lemma_3", types="Z C Ω'")
 def _lemma_3():
-    for n, n_test, level in [(2, 4, 0.83), (3, 3, 0.93)]:
+    """In the last world G_z lacks its level."""
+    for n, n_test, level, claimed in [(2, 4, 0.83, 0.83), (3, 3, 0.93, 0.93), (1, 2, 0.93, 0.1)]:
         ranges, holding, every = _sets(n, n_test)
 
         def pub(z, drawn, n=n, n_test=n_test, level=level):
@@ -209,7 +210,7 @@ def _lemma_3():
 
         cases = product(samples(MASSES, n), COINS)
         outcomes = [(chance * side, outcome(train, coin)) for (chance, train), (side, coin) in cases]
-        given = {"L": _learn, "G_z": _of_three(pub), "δ": level}
+        given = {"L": _learn, "G_z": _of_three(pub), "δ": claimed}
         claim = {"P_IID": outcomes, "P_z": split, "G_z": pub, "sets_holding": holding, "every_set": every}
         yield World(_lift(n, n_test) | given, claim, ranges)
 
