@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 READY := $(VENV)/.dev-installed
 
-.PHONY: demo test test-long proofs coqchk lint docs coverage unsound mutate
+.PHONY: demo test test-long proofs coqchk lint docs coverage unsound mutate mutate-theory
 
 demo: $(INSTALLED)
 	$(BIN)/microchoice certify
@@ -43,6 +43,10 @@ unsound: $(READY)
 mutate: $(READY)
 	$(BIN)/python -m pip install --quiet --editable ".[mutate]"
 	$(BIN)/python -m tests.mutation.cosmic
+
+mutate-theory: $(READY)
+	$(BIN)/python -m tests.mutation.definitions
+	$(BIN)/python -m tests.mutation.sources
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -56,7 +56,7 @@ class Development:
         self.build(self._requirements([file])[file])
         return self.call("coqc", "-q", "-noglob", *self.flags, file, timeout=timeout)
 
-    def answer(self, text, about):
+    def answer(self, text, doing):
         """As `run`, but what Coq prints is kept too, under a digest of the text and of all that it requires."""
         file = f"Scratch_{uuid.uuid4().hex}.v"
         (self.folder / file).write_text(text, encoding="utf-8")
@@ -64,7 +64,7 @@ class Development:
         inputs = [self._version, self.flags, text, *map(self._digests.get, required)]
         kept = self.cache / f"answer-{hashlib.sha256(repr(inputs).encode()).hexdigest()}.txt"
         if not kept.exists():
-            self.progress(f"Coq: listing {about}")
+            self.progress(f"Coq: {doing}")
             part = self.cache / f"{file}.part"
             part.write_text(self.call("coqc", "-q", "-noglob", *self.flags, file), encoding="utf-8")
             part.replace(kept)

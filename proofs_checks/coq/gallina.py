@@ -45,10 +45,10 @@ def printed_text(coq):
     """The ledger's checker is a program that Coq itself runs, and is left out."""
     modules = " ".join(module(file) for file in texts("statements", coq.folder) if "Ledger" not in file)
     opening = f"Require Import {modules}.\nSet Printing All. Set Printing Depth 100000. Set Printing Width 100000.\n"
-    listed = coq.answer(f"{opening}Search _ inside {modules}.", "the definitions")
+    listed = coq.answer(f"{opening}Search _ inside {modules}.", "listing the definitions")
     names = re.findall(r"^(\S+):", listed, re.MULTILINE)
     assert not [name for name in names if "." in name], "two definitions in statements/ have one name"
-    return coq.answer(opening + "".join(f"Print {name}.\n" for name in names), "what they say")
+    return coq.answer(opening + "".join(f"Print {name}.\n" for name in names), "printing them")
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,8 @@ def prove_equal(coq, formula, term):
     name = formula.split()[0]
     file = only(file for file, text in texts("statements").items() if f"Definition {name} " in text)
     names = " ".join([name, *defined_in_coq()])
-    coq.run(EQUALITY.format(module=module(file), formula=formula, term=real(term, LEAVES), names=names))
+    text = EQUALITY.format(module=module(file), formula=formula, term=real(term, LEAVES), names=names)
+    coq.answer(text, f"proving {name} equal to the claim's term")
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,9 @@ def test_coq_proves_a_statement_that_no_claim_names(names, unproved):
 def test_coq_finds_no_statement_beyond_those_that_are_checked(coq):
     """This fails too if two share a name, or if one is not written ``Definition name : Prop :=`` at the margin."""
     modules = " ".join(map(module, texts("statements")))
-    listed = coq.run(f"Require {modules}.\nSearch headconcl:Prop inside {modules}.")
+    listed = coq.answer(
+        f"Require {modules}.\nSearch headconcl:Prop inside {modules}.", "listing the statements"
+    )
     found = re.findall(r"^(?:\S+\.)?([^\s.]+):\s+Prop$", listed, re.MULTILINE)
     assert sorted(found) == sorted(statements())
 

@@ -39,7 +39,9 @@ def _confirm(coq, names):
         lines.append(f"Require {statement} {proof}.")
         theorems.append(f"({proof}.{name}_holds : {statement}.{name})")
     lines = [*dict.fromkeys(lines), f"Definition theorems := ({', '.join(['I', *theorems])})."]
-    assumed = assumptions(coq.answer("\n".join([*lines, "Print Assumptions theorems."]), "the axioms used"))
+    assumed = assumptions(
+        coq.answer("\n".join([*lines, "Print Assumptions theorems."]), "listing the axioms used")
+    )
     foreign = [name for name in assumed if name not in AXIOMS and not name.startswith(MACHINE_INTEGERS)]
     assert not foreign, f"the proof assumes {', '.join(foreign)}"
 
@@ -59,7 +61,7 @@ def used_by_the_proof(coq, names):
     modules = " ".join(dict.fromkeys(module(proved[name]) for name in names))
     theorems = ", ".join(f"{module(proved[name])}.{name}_holds" for name in names)
     text = f"Require {modules}.\nDefinition theorems := (I, {theorems}).\nPrint Opaque Dependencies theorems."
-    printed = coq.answer(text, f"what the proof of {names[0]} uses")
+    printed = coq.answer(text, f"listing what the proof of {names[0]} uses")
     found = set(re.findall(r"^(?:\S+\.)?(\w+)_holds\b", printed, re.MULTILINE))
     assert found >= set(names), printed
     return (found & statements(coq.folder).keys()) - set(names)

@@ -42,6 +42,11 @@ MISPRINTS = {
     **{" and ": " or ", " or ": " and ", "not ": "", "for all": "for some", "then": "and", "IID": "z"},
 }
 DECLARATIONS = {"nonnegative": "positive", "positive": "nonnegative", "integer": "real"}
+OF_THE_CODE = [
+    "--ignore=proofs_checks/code",
+    "--ignore=proofs_checks/whole_path",
+    "--ignore-glob=*/test_ledgers.py",
+]
 WORDING = "proofs_checks/test_registry.py"
 
 
@@ -126,7 +131,7 @@ def _selections(file):
         return [["proofs_checks/test_as_shown.py"]]
     module = importlib.import_module(".".join(file.relative_to(THEORY.parent).with_suffix("").parts))
     own = " or ".join(entry.id for entry in getattr(module, "ENTRIES", ())) or "lemma_1"
-    rest = ["proofs_checks", f"--ignore={WORDING}", "--ignore=proofs_checks/whole_path"]
+    rest = ["proofs_checks", f"--ignore={WORDING}", *OF_THE_CODE]
     return [["proofs_checks/test_no_caps.py"], [*rest, "-k", own], [*rest, "-k", f"not ({own})"], [WORDING]]
 
 
@@ -154,7 +159,11 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     options, is_short = parser.parse_args(), False
     with snapshot() as copy:
-        every = mutants(copy)
+        every, control = mutants(copy), THEORY / "notation.py"
+        if failure := killer(
+            copy, control, (copy / control).read_text("utf-8"), [["proofs_checks", *OF_THE_CODE]]
+        ):
+            sys.exit(f"The checks fail with no change: {failure}")
         for kind in options.kinds:
             fates, some = (
                 Counter(),

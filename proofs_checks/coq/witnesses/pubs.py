@@ -37,7 +37,9 @@ def _split(n, n_test, k, name="errors"):
     return {"z": z, "wrong": lambda x: x < k}, {"k": k, "n_test": n_test, "P": outcomes}
 
 
-def _without_replacement(more=lambda n, n_test: {}, sizes=((3, 4, 3), (1, 1, 1), (4, 3, 3)), levels=LEVELS):
+def _without_replacement(
+    more=lambda n, n_test: {}, sizes=((1, 1, 1), (3, 4, 3), (4, 3, 3), (2, 3, 2)), levels=LEVELS
+):
     for (n, n_test, k), level in product(sizes, levels):
         (coq, claim), given = _split(n, n_test, k), more(n, n_test)
         yield World(coq | {"n": n, "n'": n_test, "δ": level} | given, claim, _gaps_near(given, range(n + 1)))
