@@ -47,7 +47,7 @@ OF_THE_CODE = [
     "--ignore=proofs_checks/whole_path",
     "--ignore-glob=*/test_ledgers.py",
 ]
-WORDING = "proofs_checks/test_registry.py"
+WORDING = "proofs_checks/test_wording.py"
 
 
 def _helpers(tree):
