@@ -16,7 +16,20 @@ from functools import cache
 from proofs_checks.coq.statements import module, texts
 
 SORTS = {"Type", "Set", "Prop"}
-STANDARD_TYPES = {"nat", "R", "bool", "list", "prod", "option", "unit", "BinNums.Z", "Z", "sumbool", *SORTS}
+STANDARD_TYPES = {
+    "nat",
+    "R",
+    "QArith_base.Q",
+    "bool",
+    "list",
+    "prod",
+    "option",
+    "unit",
+    "BinNums.Z",
+    "Z",
+    "sumbool",
+    *SORTS,
+}
 _TOKEN = re.compile(r":=|=>|[(){},:|]|[^\s(){},:|@]+")
 _ENDS_A_TERM = {")", "}", ",", ":", ":=", "=>", "|", "in", "with", "end", "return", "as", ""}
 _NUMERALS = {"O": 0, "Z0": 0, "xH": 1}
@@ -43,7 +56,9 @@ BUILT_IN = {"ex", "infinite_sum", *STANDARD_TYPES, *INFIX, *_NUMERALS, *_ON_NUME
 
 def printed_text(coq):
     """The ledger's checker is a program that Coq itself runs, and is left out."""
-    modules = " ".join(module(file) for file in texts("statements", coq.folder) if "Ledger" not in file)
+    modules = " ".join(
+        module(file) for file in texts("statements", coq.folder) if "Ledger_Checker" not in file
+    )
     opening = f"Require Import {modules}.\nSet Printing All. Set Printing Depth 100000. Set Printing Width 100000.\n"
     listed = coq.answer(f"{opening}Search _ inside {modules}.", "listing the definitions")
     names = re.findall(r"^(\S+):", listed, re.MULTILINE)

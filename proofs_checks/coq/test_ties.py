@@ -28,7 +28,10 @@ def test_no_theorem_holds_a_cap_or_a_threshold(library):
 
 
 def test_what_no_witness_pins_down_is_as_it_was_read(library):
-    assert shape.beyond_witnesses(library) == shape.on_record()["definitions"]
+    now, then = shape.beyond_witnesses(library), shape.on_record()["definitions"]
+    lines = [f"{name} = '''{now[name]}'''" for name in now if now[name] != then.get(name)]
+    lines += [f"# {name} is gone" for name in then.keys() - now.keys()]
+    assert not lines, "\n".join(["Read these, and if they are right, put them in read.toml:", *lines])
 
 
 def test_every_conclusion_is_held_to_a_claim_or_is_as_it_was_read(reader):
