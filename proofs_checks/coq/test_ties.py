@@ -58,6 +58,7 @@ def test_the_procedure_has_the_law_of_the_six_steps_however_late_a_bound_could_f
     for argument in (None, None, in_coq(learner(THREE)), len(train), n_test, 2, train, 3, 0.3):
         law = law(argument)
     assert max(map(len, chances)) >= 3
+    assert law(lambda _: 1.0) == pytest.approx(sum(chances.values()), rel=1e-9)
     for key, chance in chances.items():
         found = law(lambda run, key=key: float(key == tuple((c, f"{level:.8e}") for _, c, level in run)))
         assert found == pytest.approx(chance, rel=1e-9)

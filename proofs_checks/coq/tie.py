@@ -144,6 +144,7 @@ class Reader:
     def sides(self, term, world, owner, **how):
         name, arguments = call_of(term)
         if name == "iff":
+            assert {call_of(part)[0] for part in arguments} == {"Rle"}, f"not two ≤: {shown(term)}"
             return sorted(side for part in arguments for side in self.sides(part, world, owner, **how))
         left, right = (self.value(side, world, owner, **how) for side in arguments)
         if name == "infinite_sum":

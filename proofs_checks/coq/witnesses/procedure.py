@@ -197,6 +197,7 @@ def _with_any_pub(ranks, pub="hypergeometric"):
 
 _AS_IN_THE_PAPER = [
     (Procedure(5, 4, 1.0, 0), THREE, (0, 1)),
+    (Procedure(7, 6, 1.0, 0), TWO, (0,)),
     (Procedure(8, 7, 0.97, 1, ranks=1), TWO, ()),
     (Procedure(8, 7, 0.97, 0, ranks=1), TWO, ()),
 ]
@@ -207,6 +208,7 @@ tie("exact_theorem", types="Z C")(partial(_iid, _with_any_pub(None), as_a_progra
 _SPLIT = [
     (Procedure(4, 5, 0.93, 1), (0, 0, 0, 0, 1, 1, 2, 2, 2), (0,)),
     (Procedure(7, 4, 1.0, 2, ranks=1), (0,) * 7 + (1,) * 4, (0,)),
+    (Procedure(12, 2, 1.0, 1, ranks=1), (0,) * 12 + (1,) * 2, ()),
     (Procedure(10, 3, 1.0, 0), (0,) * 10 + (1,) * 3, (0,)),
 ]
 tie("theorem_1_given_z", types="Z C")(partial(_given_z, _SPLIT, as_a_program=False))

@@ -148,10 +148,11 @@ def _reaching(points):
 @tie("tree_cuts", types="X")
 def _cuts():
     for points, some in [((0, 1, 2), (_ZERO, _NOT_ONE, _NOT_TWO, _ALL)), ((1, 2), (_ZERO, _NOT_TWO))]:
-        claim = {"columns": 2, "node": points, "every_split": some}
+        columns = (*COLUMNS, COLUMNS[0])[: len(points)]
+        claim = {"columns": len(columns), "node": points, "every_split": some}
         claim["sent_left"] = lambda split, rows: {tuple(filter(split, rows))}
         yield World(
-            {"columns": COLUMNS, "points": tuple((x, 0) for x in points), "splits": some}, claim, _SPLITS
+            {"columns": columns, "points": tuple((x, 0) for x in points), "splits": some}, claim, _SPLITS
         )
 
 

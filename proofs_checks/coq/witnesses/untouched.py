@@ -106,5 +106,5 @@ tie("untouched_theorem", types="Z C")(
     _worlds([(0, 3, 2, weights(0.1, 0.4, 0.45), 0.9), (0, 2, 3, weights(0.0, 0.9), 1.0)])
 )
 tie("untouched_theorem", "untouched_with_pilot", types="Z C")(
-    _worlds([(1, 2, 2, weights(0.4, 0.5), 0.9), (2, 1, 3, weights(0.7, 0.0), 1.0)])
+    _worlds([(1, 3, 1, weights(0.4, 0.5), 0.9), (2, 1, 3, weights(0.7, 0.0), 1.0)])
 )
