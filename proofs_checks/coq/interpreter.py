@@ -123,6 +123,7 @@ STANDARD = {
         "Int_part": lambda a: round(a) if _close(a, round(a)) else math.floor(a),
         "Z.to_nat": lambda k: max(k, 0),
         "S": lambda k: k + 1,
+        "Q2R": lambda a: float(a),
     },
     **{"Nat.add": lambda a, b: a + b, "Nat.sub": lambda a, b: max(a - b, 0), "Nat.mul": lambda a, b: a * b},
     **{"Nat.pred": lambda k: max(k - 1, 0), "Nat.eqb": lambda a, b: a == b, "Bool.eqb": lambda a, b: a == b},

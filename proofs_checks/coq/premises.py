@@ -20,7 +20,7 @@ SYMBOLS = {
 
 GOES_WITHOUT_SAYING = {
     # A level is at most 1, and may be rounded down.
-    *("δ <= 1", "δ_o <= 1", "0 <= ε", "ε <= δ", "ε <= (δ / INR k)"),
+    *("δ <= 1", "δ_o <= 1", "Q2R δ <= 1", "0 <= ε", "ε <= δ", "ε <= (δ / INR k)"),
     # P is a law. That its support is finite is a part of the grade.
     *("IsLaw P", "finitely_supported P", "IsLaw coins", "IsLaw probe_law", "IsPartialLaw law"),
     "forall train, IsPartialLaw (method train)",
@@ -98,7 +98,8 @@ WORDS = {
     "rounds_up n G G'": "or any greater",
     "is_iid_pub n G": "IID PUB|uses pub_definition;",
     "x <= 1": "x <= 1",
-    "μ <= 1": "mu <= 1",
+    "0 < μ": "0 < μ",
+    "μ <= 1": "mu <= 1|μ ≤ 1",
     "is_infimum (binomial_test n) G": "p̄ is the risk bound of the binomial PUB",
     "is_infimum (hypergeometric_test n n') G": "K̄ is the largest count that the hypergeometric PUB allows",
     "passes_iid n m δ b": r"Implies\(\(b >= 1\)",
@@ -129,6 +130,11 @@ WORDS = {
     "levels pilot T <= (binned_tree_weight C (bins pilot) T * δ)": r"at the level exp\(−L\)",
     "no_group_is_empty rows_of": "A group has one row or more",
     "is_random_row Groups rows_of Q": "a random row of a new group",
+    "1 <= θ": "θ ≥ 1",
+    # The ledger's checker
+    "0 < Q2R δ": "δ > 0",
+    "IsPartialLaw U": "The uniforms are independent",
+    "forall x, 0 <= x /\\ x <= 1 -> Pr U (fun u => x <= u) <= (1 - x)": "P.U ≥ x. ≤ 1 − x",
 }
 """For each other premise, a pattern that the claim's title, assumptions, uses or statement must show."""
 

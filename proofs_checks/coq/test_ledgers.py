@@ -1,5 +1,6 @@
 """The checker that is proved in Coq, on real runs, on altered ones, and on an auditor's own certificate."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,6 +10,7 @@ import pytest
 import microchoice as mc
 from microchoice.kinds.tree.nodes import Leaf
 from proofs_checks.coq.ledgers import Declined, accepted, ledger_of
+from proofs_checks.coq.witnesses.accepted import all_verdicts
 from proofs_checks.support.data_sets import clouds
 from proofs_checks.support.fixed import of_candidates
 from proofs_checks.support.forgery import edited
@@ -207,6 +209,34 @@ def test_any_other_pub_is_held_to_the_exact_tail(coq):
 def test_what_the_checker_does_not_handle_is_declined(certify, reason):
     with pytest.raises(Declined, match=reason):
         ledger_of(certify())
+
+
+def _written(value, kind):
+    """A witness's value as Coq text. ``kind`` is nat or Q, a list of one kind, or a tuple of kinds."""
+    if isinstance(kind, list):
+        return f"[{'; '.join(_written(each, kind[0]) for each in value)}]"
+    if isinstance(kind, str):
+        exact = Fraction(value)
+        return f"(Qmake {exact.numerator} {exact.denominator})" if kind == "Q" else f"{value:d}%nat"
+    if isinstance(value[0], str):
+        return f"({value[0]} {' '.join(map(_written, value[1:], kind))})"
+    return f"({', '.join(map(_written, value, kind))})"
+
+
+def test_the_verdicts_in_the_witnesses_are_the_checkers(coq):
+    line, move = ("nat", "Q", "Q"), ("Q", "nat", "Q")
+    kinds = dict.fromkeys(["paper", "exact", "confirmed"], ("nat", "nat", "Q", "nat", [(line, move)], line))
+    kinds["fixed"] = "nat", "Q", "nat", line
+    kinds["binned"] = "nat", "Q", "nat", "nat", ["nat"], line
+    kinds["untouched"] = "nat", "Q", "nat", [("nat", line)]
+    verdicts = {
+        f"check_{checker} {' '.join(map(_written, arguments, kinds[checker]))}": verdict
+        for (checker, arguments), verdict in all_verdicts().items()
+    }
+    opening = "From Coq Require Import QArith List. Import ListNotations. Require Import Ledger_Checker."
+    printed = coq.answer(f"{opening}\nEval vm_compute in [{'; '.join(verdicts)}].", "judging the witnesses")
+    found = [word == "true" for word in re.findall("true|false", printed)]
+    assert dict(zip(verdicts, found, strict=True)) == verdicts
 
 
 def test_the_certificate_given(coq, pytestconfig, capsys):

@@ -37,6 +37,8 @@ class World:
     chances and outcomes."""
     ranges: dict = field(default_factory=dict)
     """Where each variable ranges that is bound inside a premise or an event."""
+    programs: dict = field(default_factory=dict)
+    """A meaning for each function of the ledger's checker, which only Coq can run."""
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,7 @@ class Reader:
     def value(self, term, world, owner, *, by_how_much=False):
         interpreter = self.by_how_much if by_how_much else self.exact
         interpreter.ranges = {name: in_coq(tuple(values)) for name, values in world.ranges.items()}
+        interpreter.update(world.programs)
         variables = {name.lstrip("∃"): in_coq(given) for name, given in world.coq.items()}
         return interpreter.value(term, variables, owner)
 

@@ -3,6 +3,7 @@
 from microchoice_theory.claim import Claim, Entry, Evidence, Remark
 from microchoice_theory.errata import errors, hazards
 from microchoice_theory.extensions import (
+    accepted,
     binomial,
     classes,
     concentration,
@@ -16,6 +17,7 @@ from microchoice_theory.extensions import (
     premises,
     restarts,
     shortcuts,
+    tree_classes,
     trees,
     untouched,
 )
@@ -42,7 +44,8 @@ _MODULES = (
     *(s5_conditioning, s5_lift, s6_perceptron, s6_precedence, s6_procedure, s7_theorem_1, s7_theorem_2),
     *(errors, hazards),
     *(hypergeometric, kl, binomial, concentration),
-    *(pilot, premises, exact, untouched, restarts, trees, confirmed, fixed, classes, groups, shortcuts),
+    *(pilot, premises, exact, untouched, restarts, trees, confirmed, fixed, classes, groups),
+    *(tree_classes, accepted, shortcuts),
 )
 _ENTRIES: tuple[Entry, ...] = tuple(entry for module in _MODULES for entry in module.ENTRIES)
 
