@@ -1,7 +1,7 @@
 """Put a certificate's ledger, up to the step kept, through the checker that is proved sound in Coq.
 
-theory/coq/statements/Ledgers.v says what follows if it accepts. Nothing is computed here: each stored number is
-written out at its exact value. The counts are taken as given, for it is `verify` that recounts them.
+theory/coq/statements/Ledgers.v and Ledger_Chance.v say what follows if it accepts. Nothing is computed here: each
+stored number is written out at its exact value. The counts are taken as given, for `verify` recounts them.
 The paper's G_WOR is held to its formula. Every other PUB is held to the exact tail, so its code is not needed.
 """
 

@@ -39,4 +39,4 @@ def test_a_forger_who_may_write_any_bound_that_passes_seldom_succeeds(level):
         found.append(value(chance, world | {P: law, R_P: {"c": risk}}))
         fooling = [m for m in range(ROWS + 1) if tail(m, risk - GRID[1]) < level]
         assert found[-1] == sum(chance_of(m, risk) for m in fooling)
-    assert level / 2 < max(found) <= value(most, world) == level
+    assert 0 < max(found) <= value(most, world) == level

@@ -20,14 +20,18 @@ MASSES = {0: Fraction(1, 10), 1: Fraction(3, 10), 2: Fraction(3, 5)}
 
 
 @checks("tree_classes", ENUMERATED)
-@pytest.mark.parametrize(("least", "enough"), [(Fraction(3, 10), 3), (Fraction(1, 2), 5), (Fraction(3, 5), 7)])
+@pytest.mark.parametrize(
+    ("least", "enough"), [(Fraction(3, 10), 3), (Fraction(1, 2), 5), (Fraction(3, 5), 7)]
+)
 def test_the_rows_seldom_mislead_about_which_classes_are_common(least, enough):
     samples = [(chance, Counter(sample)) for sample, chance in iid_samples(MASSES, 7)]
     world = {P: Law((chance, {class_rows: counts.__getitem__}) for chance, counts in samples)}
     world |= {n: 7, common: least, many: enough, labels: frozenset(MASSES), class_chance: MASSES}
     truly = {y for y in MASSES if MASSES[y] >= least}
     right = sum(
-        chance for chance, counts in samples if {y for y in counts if counts[y] >= enough} <= truly <= {*counts}
+        chance
+        for chance, counts in samples
+        if {y for y in counts if counts[y] >= enough} <= truly <= {*counts}
     )
     chance, most = inequality(stated("tree_classes"))
     assert 0 < 1 - right == value(chance, world) <= value(most, world)
@@ -35,7 +39,7 @@ def test_the_rows_seldom_mislead_about_which_classes_are_common(least, enough):
 
 
 @checks("tree_classes", EXAMPLES)
-@pytest.mark.parametrize("rows", [100, 1000, 10**4, 10**6])
+@pytest.mark.parametrize("rows", [100, 1000, 10**4, 10**5, 10**6])
 def test_with_a_hundred_rows_a_class_the_excess_is_below_one_in_ten_million(rows):
     _, most = inequality(stated("tree_classes"))
     assert value(most, {n: rows, many: 100, common: 28 / rows}) < 1e-7

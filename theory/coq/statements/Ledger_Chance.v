@@ -87,8 +87,8 @@ Definition fixed_accepted : Prop :=
 (** * `binned`
 
     [number pilot y] numbers the labels, and a leaf names one of the first [named pilot] numbers. The ledger pays
-    for C classes. C may be read from all the rows, if it is no less. That a leaf may not name a class which only
-    the counted rows show is needed: docs/proofs/trees.md has a counterexample. *)
+    for C classes. C may be read from all the rows, if it is no less. If a leaf could name any class
+    of the counted rows, this would be false: docs/proofs/trees.md has a counterexample. *)
 
 Definition chance_of_false_tree {X} (D : Distribution (X * nat)) (bins : list (X * nat) -> Bins X)
     (number : list (X * nat) -> nat -> nat) (named : list (X * nat) -> nat) (k n : nat) (δ : Q) : R :=

@@ -3,6 +3,7 @@
     The counts, the uniforms U_j, n, n′, δ and the numbers of runs, candidates, classes and cuts are taken as given:
     it is `microchoice verify` that checks them against the data. A ledger is one run, so these statements hold no
     probability. They give, for that run, the inequalities that the methods' theorems assume of every run.
+    Ledger_Chance.v goes on from them to the chance of a false bound.
     [Q2R x] is the rational x as a real number. The instances of these statements are real runs, which the
     audit puts through the checker. *)
 
