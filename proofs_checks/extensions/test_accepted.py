@@ -39,4 +39,8 @@ def test_a_forger_who_may_write_any_bound_that_passes_seldom_succeeds(level):
         found.append(value(chance, world | {P: law, R_P: {"c": risk}}))
         fooling = [m for m in range(ROWS + 1) if tail(m, risk - GRID[1]) < level]
         assert found[-1] == sum(chance_of(m, risk) for m in fooling)
+        with_one_error = {accepted: frozenset(ledger for ledger in passing if ledger[0] == 1)}
+        assert value(chance, world | with_one_error | {P: law, R_P: {"c": risk}}) == chance_of(1, risk) * (
+            1 in fooling
+        )
     assert 0 < max(found) <= value(most, world) == level

@@ -12,6 +12,7 @@ from itertools import product
 from proofs_checks.coq.tie import World, tie
 from proofs_checks.coq.witnesses import trees, untouched
 from proofs_checks.coq.witnesses.sampling import (
+    completed,
     count,
     distribution,
     gap,
@@ -23,6 +24,8 @@ from proofs_checks.coq.witnesses.sampling import (
     two_samples,
 )
 
+NO_RUN = (), 0
+"""The actual counts and the risk, for a ledger that is of no run."""
 VERDICTS = {}
 """For a checker's name and its arguments, whether it accepts. `all_verdicts` fills it."""
 
@@ -82,7 +85,7 @@ POINTS = {0: 0.001, 1: 0.999}
 UNIFORMS = [(0.75, 0.0), (0.25, 0.75)]
 
 
-def _ghost_offers(checker, n, n_test, level, runs, steps):
+def _ghost_offers(checker, n, n_test, level, runs):
     """No error is kept, at once or after an update on one of n errors."""
 
     def rate(m, share):
@@ -93,20 +96,21 @@ def _ghost_offers(checker, n, n_test, level, runs, steps):
         return Offer((n, n_test, level, runs, moves, _line(0, share, bound)), stored, bound, accepted)
 
     first = level / runs / 4
-    offers = _with_forgery(partial(offer, (), first), rate(0, first) + 1 / n_test)
-    if steps:
-        l_bar = math.ceil(n + n_test * rate(n, first))
-        rank = next(r for r in range(1, 9) if (1 - n / l_bar) ** r < 0.75)
-        second = first / 3 * n / (n + n_test) * (n_test / (n + n_test)) ** (rank - 1)
-        moves = ((_line(n, first, 1), ("Build_Move", l_bar, rank, 0.75)),)
-        offers += _with_forgery(partial(offer, moves, second), rate(0, second) + 1 / n_test)
-    return offers
+    l_bar = math.ceil(n + n_test * rate(n, first))
+    rank = next(r for r in range(1, 9) if (1 - n / l_bar) ** r < 0.75)
+    second = first / 3 * n / (n + n_test) * (n_test / (n + n_test)) ** (rank - 1)
+    update = _line(n, first, 1), ("Build_Move", l_bar, rank, 0.75)
+    return [
+        each
+        for moves, share in [((), first), ((update,), second)]
+        for each in _with_forgery(partial(offer, moves, share), min(rate(0, share) + 1 / n_test, 1))
+    ]
 
 
 def _ghost_truth(train, wrong, draws, offer):
     moves = len(offer.stored) - 1
     if moves > len(draws):
-        return (), 0
+        return NO_RUN
     actual = []
     for uniform, point in draws[:moves]:
         actual.append((count(wrong, train), uniform))
@@ -114,30 +118,33 @@ def _ghost_truth(train, wrong, draws, offer):
     return (*actual, count(wrong, train)), risk(wrong, POINTS)
 
 
-def _ghost_draws(train, wrong, steps):
+def _ghost_draws(train, wrong, steps, uniforms):
     mistakes = Counter(x for x in train if x in wrong)
     if not steps or not mistakes:
         return [(1.0, ())]
     return [
         (chance * times / mistakes.total() * later, ((uniform, point), *rest))
-        for (chance, uniform), (point, times) in product(UNIFORMS, mistakes.items())
-        for later, rest in _ghost_draws(train, wrong - {point}, steps - 1)
+        for (chance, uniform), (point, times) in product(uniforms, mistakes.items())
+        for later, rest in _ghost_draws(train, wrong - {point}, steps - 1, uniforms)
     ]
 
 
-def _ghost_world(checker, k, n, n_test, level, runs, steps):
-    offers, outcomes = _ghost_offers(checker, n, n_test, level, runs, steps), []
+def _ghost_world(checker, k, n, n_test, level, runs, steps, uniforms=UNIFORMS):
+    offers, outcomes = _ghost_offers(checker, n, n_test, level, runs), []
     for chance, pilot, train in two_samples(POINTS, k, n):
         wrong = frozenset(POINTS) - set(pilot)
-        one_run = [(p, partial(_ghost_truth, train, wrong, d)) for p, d in _ghost_draws(train, wrong, steps)]
+        one_run = [
+            (p, partial(_ghost_truth, train, wrong, d))
+            for p, d in _ghost_draws(train, wrong, steps, uniforms)
+        ]
         outcomes += ((chance * drawn, truths) for drawn, truths in _all_runs(one_run, runs))
-    given = {"D": distribution(POINTS), "L": lambda pilot: learner(POINTS, pilot), "U": law(UNIFORMS)}
+    given = {"D": distribution(POINTS), "L": lambda pilot: learner(POINTS, pilot), "U": law(uniforms)}
     given |= {"k": k, "n": n, "n'": n_test, "δ": level, "runs": runs, "max_steps": steps}
     ranges = {
         "steps": {offer.arguments[-2] for offer in offers},
         "kept": [offer.arguments[-1] for offer in offers],
     }
-    return _world(checker, given, offers, outcomes, ranges, runs)
+    return _world(checker, given, offers, completed(outcomes, [lambda _: NO_RUN] * runs), ranges, runs)
 
 
 def _tied(checker, types, world, cases):
@@ -145,11 +152,11 @@ def _tied(checker, types, world, cases):
     return tie("accepted_ledger", f"{checker}_accepted", types=types)(worlds)
 
 
-_EXACT_TAIL = [(0, 3, 13, 0.97, 1, 2), (1, 2, 19, 0.9, 2, 1)]
+_EXACT_TAIL = [(0, 3, 13, 0.97, 1, 2), (1, 2, 19, 0.9, 2, 1), (0, 3, 13, 0.97, 1, 0)]
 _WORLDS = [
     _tied(checker, "Z C", partial(_ghost_world, checker), cases)
     for checker, cases in [
-        ("paper", [(0, 8, 9, 0.99, 1, 1), (1, 6, 7, 0.9, 2, 0)]),
+        ("paper", [(0, 8, 9, 0.99, 1, 1, UNIFORMS[1:]), (1, 6, 7, 0.9, 2, 0)]),
         ("exact", _EXACT_TAIL),
         ("confirmed", _EXACT_TAIL),
     ]
@@ -209,7 +216,7 @@ def _binned_world(classes, k, n, level):
     def truth(pilot, counted, offer):
         tree, paid, cuts = offer.stored[0]
         if paid < classes or list(cuts) != trees.cuts_of(tree, pilot):
-            return (), 0
+            return NO_RUN
         wrong = {(x, y) for x, y in points if trees.mistakes(tree, [(x, number(pilot, y))], trees.cut_left)}
         return _counted_truth(lambda _: wrong, points, counted, offer)
 
@@ -234,7 +241,7 @@ def _binned_world(classes, k, n, level):
 
 def _untouched_truth(steps, offer):
     j = offer.stored[0]
-    return _counted_truth(lambda _: steps[j][0], MASSES, steps[j][1], offer) if j < len(steps) else ((), 0)
+    return _counted_truth(lambda _: steps[j][0], MASSES, steps[j][1], offer) if j < len(steps) else NO_RUN
 
 
 def _untouched_world(k, n, level, runs, probes):
@@ -260,7 +267,7 @@ def _untouched_world(k, n, level, runs, probes):
 _WORLDS += [
     _tied("fixed", "Z", _fixed_world, [(1, 2, 0.9, 3), (0, 3, 0.6, 1)]),
     _tied("binned", "X", _binned_world, [(2, 1, 1, 0.9), (3, 0, 3, 0.97)]),
-    _tied("untouched", "Z C", _untouched_world, [(0, 3, 0.97, 1, 2), (1, 2, 0.9, 2, 1)]),
+    _tied("untouched", "Z C", _untouched_world, [(0, 3, 0.97, 1, 2), (1, 2, 0.9, 2, 1), (0, 2, 0.9, 1, 0)]),
 ]
 
 
