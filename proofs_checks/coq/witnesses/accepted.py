@@ -103,7 +103,8 @@ def _ghost_offers(checker, n, n_test, level, runs):
     return [
         each
         for moves, share in [((), first), ((update,), second)]
-        for each in _with_forgery(partial(offer, moves, share), min(rate(0, share) + 1 / n_test, 1))
+        if (bound := rate(0, share) + 1 / n_test) < 1
+        for each in _with_forgery(partial(offer, moves, share), bound)
     ]
 
 
@@ -152,7 +153,7 @@ def _tied(checker, types, world, cases):
     return tie("accepted_ledger", f"{checker}_accepted", types=types)(worlds)
 
 
-_EXACT_TAIL = [(0, 3, 13, 0.97, 1, 2), (1, 2, 19, 0.9, 2, 1), (0, 3, 13, 0.97, 1, 0)]
+_EXACT_TAIL = [(0, 3, 13, 0.97, 1, 2), (1, 2, 19, 0.9, 2, 1), (0, 3, 13, 0.97, 1, 0), (1, 3, 13, 0.97, 1, 1)]
 _WORLDS = [
     _tied(checker, "Z C", partial(_ghost_world, checker), cases)
     for checker, cases in [
