@@ -27,6 +27,8 @@ CONSTANTS = {
     "extensions/hypergeometric.py": "2 ** 16, 700",
     "extensions/kl.py": "10, 40",
     "extensions/pilot.py": "256, 25",
+    "extensions/threshold.py": "49, 50",
+    "loss_definitions.py": "20, 16, 9, 10, 10, 64",
     "precision.py": "50, 10",
     "prover.py": "20000000",
     "worlds/coupling.py": "2 ** 40, 2 ** 20, 2 ** 20",
@@ -34,7 +36,7 @@ CONSTANTS = {
     "worlds/finite_classes.py": "50, 12, 13, 11, 14, 12, 12, 12",
     "worlds/tails.py": "20, 90, 220, 32, 4096",
 }
-"""The large and the tiny constants that are meant, by file: precisions, sizes of caches and worlds, and the pilot."""
+"""The large and tiny constants that are meant: precisions, sizes of caches and worlds, the pilot, shares, stakes."""
 
 
 def caps(term):

@@ -159,10 +159,29 @@ def any_kept(branch, rows, rounds):
     return SimpleNamespace(errors=rows.total.errors, log_inv_delta=L, risk_bound=object())
 
 
-@checks("classes", PROVED_OF_THE_CODE)
-@pytest.mark.parametrize("anytime", [False, True])
+@pytest.mark.parametrize(
+    "claim",
+    [
+        pytest.param(name, marks=checks(name, PROVED_OF_THE_CODE))
+        for name in ("classes", "slices", "slices_anytime")
+    ],
+)
 @both_ways
-def test_each_slice_is_bounded_on_its_own_count_at_its_share(rounds, anytime):
+def test_each_slice_is_bounded_on_its_own_count_at_its_share(rounds, claim):
+    anytime = claim == "slices_anytime"
+
+    def leaves(one, C):
+        if claim == "classes":
+            y = classes.y
+            return {
+                classes.class_errors(nt.c, y): one.errors,
+                classes.class_rows(y): one.rows,
+                Size(classes.labels): C,
+            }
+        of, y = nt.n if anytime else nt.c, of_slices.y
+        counts = {of_slices.slice_faults(of, y): one.errors, of_slices.slice_rows(of, y): one.rows}
+        return counts | {of_slices.slice_count(of): C}
+
     def check(branch):
         pub, rows, C = AnyPub(), any_rows(branch), branch.number("C", int, positive=True)
         one = Count(*(branch.number(name, int, nonnegative=True) for name in ("rows", "errors")))
@@ -187,12 +206,9 @@ def test_each_slice_is_bounded_on_its_own_count_at_its_share(rounds, anytime):
             branch.prove_safe(-stored, -due, "a stored share is rounded down")
         if L is None or each.log_inv_delta == float("inf") or branch.decide(sympy.Eq(one.rows.term, 0)):
             return branch.prove_equal(each.bound, 1, "with no L or no row, the bound is 1")
-        values = {classes.class_errors(nt.c, classes.y): one.errors, classes.class_rows(classes.y): one.rows}
-        risk, (m, n, level) = with_gap(
-            at(abbreviation("classes", "B_y"), values | {Size(classes.labels): 1 / share}), g_iid
-        )
+        risk, (m, n, level) = with_gap(at(abbreviation(claim, "B_y"), leaves(one, C)), g_iid)
         assert (m, n) == (one.errors.term, one.rows.term)
-        level += L.term - abbreviation("classes", "L")
+        level += at(MOVED_LEVEL.expression, {nt.L: L, of_slices.share: parts}) - abbreviation(claim, "L")
         return prove_bound(
             branch, pub, each.log_inv_delta, each.bound, level=level, risk=risk, errors=one.errors, n=one.rows
         )
@@ -215,6 +231,13 @@ class AnyLossPub(LossPub):
         return answer
 
 
+def stated_loss_bound(values):
+    """The L at which the claim asks the PUB, and the bound that it makes of an answer."""
+    bound = at(abbreviation("loss_share", "U"), values)
+    asked = only(bound.atoms(of_slices.loss_bound))
+    return asked.args[1], lambda answer: bound.xreplace({asked: answer})
+
+
 def prove_mean(branch, pub, losses, L, level, bound, scaled):
     """L is the ``level``, and the bound is ``scaled`` of the PUB's answer for these losses and that L, or of 1."""
     branch.prove_safe(L, level, "L")
@@ -228,7 +251,7 @@ def prove_mean(branch, pub, losses, L, level, bound, scaled):
     )
 
 
-@checks("stored_counts", PROVED_OF_THE_CODE)
+@checks("loss_share", PROVED_OF_THE_CODE)
 @both_ways
 def test_a_loss_is_bounded_at_its_share_and_scaled_back_to_its_range(rounds):
     def check(branch):
@@ -242,15 +265,16 @@ def test_a_loss_is_bounded_at_its_share_and_scaled_back_to_its_range(rounds):
         branch.prove_safe(-each.delta, -whole.overall.term * parts.term, "the stored share is rounded down")
         if kept.log_inv_delta is None:
             return branch.prove_safe(each.bound, low.term + width.term, "with no L, it is the greatest loss")
-        level = at(MOVED_LEVEL.expression, {nt.L: kept.log_inv_delta, of_slices.share: parts})
-        return prove_mean(
-            branch, pub, losses, each.log_inv_delta, level, each.bound, lambda x: low.term + width.term * x
+        level, scaled = stated_loss_bound(
+            {of_slices.parts: parts, of_slices.a: low, of_slices.b: low + width}
         )
+        level += kept.log_inv_delta.term - abbreviation("loss_share", "L")
+        return prove_mean(branch, pub, losses, each.log_inv_delta, level, each.bound, scaled)
 
     on_every_branch(check, rounds=rounds)
 
 
-@checks("stored_counts", PROVED_OF_THE_CODE)
+@checks("loss_share", PROVED_OF_THE_CODE)
 @both_ways
 def test_the_means_of_groups_are_bounded_at_a_candidate_s_share(rounds):
     def check(branch):
@@ -258,7 +282,8 @@ def test_the_means_of_groups_are_bounded_at_a_candidate_s_share(rounds):
         k, rows.groups = branch.number("k", int, positive=True), "groups"
         with patch.object(fixed, "losses_of", lambda *given: losses if given == (ERROR, rows) else None):
             [step] = fixed.best_candidate(AnyList(k, rows), whole, pub).trace
-        level = at(of_fixed.CANDIDATE_LEVEL.expression, {nt.delta_o: whole.overall, of_fixed.k: k})
-        prove_mean(branch, pub, losses, step.log_inv_delta, level, step.risk_bound, sympy.sympify)
+        share = {nt.mu(nt.c): 1 / k.term, nt.delta: whole.overall, of_slices.parts: 1}
+        level, scaled = stated_loss_bound(share | {of_slices.a: 0, of_slices.b: 1})
+        prove_mean(branch, pub, losses, step.log_inv_delta, level, step.risk_bound, scaled)
 
     on_every_branch(check, rounds=rounds)

@@ -56,6 +56,18 @@ class Development:
         self.build(self._requirements([file])[file])
         return self.call("coqc", "-q", "-noglob", *self.flags, file, timeout=timeout)
 
+    def run_in_turn(self, texts, *, timeout=None):
+        """Compile each text as the module ``Given.name``, in a new folder, and return what Coq prints of the last."""
+        folder, printed = f"given_{uuid.uuid4().hex}", ""
+        (self.folder / folder).mkdir()
+        for name, text in texts.items():
+            (self.folder / (file := f"{folder}/{name}.v")).write_text(text, encoding="utf-8")
+            self.build(self._requirements([file])[file])
+            printed = self.call(
+                "coqc", "-q", "-noglob", *self.flags, "-Q", folder, "Given", file, timeout=timeout
+            )
+        return printed
+
     def answer(self, text, doing):
         """As `run`, but what Coq prints is kept too, under a digest of the text and of all that it requires."""
         file = f"Scratch_{uuid.uuid4().hex}.v"

@@ -148,6 +148,7 @@ STANDARD = {
     "flat_map": lambda f, items: tuple(each for item in items for each in f(item)),
     "fold_left": lambda f, items, first: reduce(lambda a, b: f(a)(b), items, first),
     "fold_right": lambda f, last, items: reduce(lambda b, a: f(a)(b), reversed(items), last),
+    "firstn": lambda k, items: items[:k],
     "nth_error": lambda items, i: ("Some", items[i]) if i < len(items) else ("None",),
     "nodup": lambda _, items: tuple(item for i, item in enumerate(items) if item not in items[i + 1 :]),
     "in_dec": lambda _, item, items: _decided(item in items),

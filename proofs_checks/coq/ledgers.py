@@ -1,8 +1,9 @@
 """Put a certificate's ledger, up to the step kept, through the checker that is proved sound in Coq.
 
-theory/coq/statements/Ledgers.v and Ledger_Chance.v say what follows if it accepts. Nothing is computed here: each
-stored number is written out at its exact value. The counts are taken as given, for `verify` recounts them.
-The paper's G_WOR is held to its formula. Every other PUB is held to the exact tail, so its code is not needed.
+theory/coq/statements/Ledgers.v and Ledger_Chance.v say what follows if it accepts. Each stored number is written out
+at its exact value. The counts are taken as given, for `verify` recounts them. The paper's G_WOR is held to its
+formula. Any other bound on a count at one n is held to the exact tail, so its PUB's code is not needed. One on a loss,
+or at any time, is held to betting. A certificate is declined unless every one of its bounds can be checked.
 """
 
 import re
@@ -11,16 +12,25 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from microchoice.core.draws import Draws
+from microchoice.doubts import PUB_HAS_ITS_LEVEL
 from microchoice.kinds.tree.certificate import CutCounts
 from microchoice.kinds.tree.nodes import Leaf, Split
+from microchoice_theory.extensions.slices import ANYTIME_SHARE, SLICE_SHARE
+from microchoice_theory.extensions.threshold import RECALL_SHARE
+from microchoice_theory.loss_definitions import ANYTIME_BETS, bets_for, wealth
 
-_FIXED = ("predictions", "candidates")
+_FIXED = ("predictions", "candidates", "threshold", "holdout")
 METHODS = ("paper", "exact", "untouched", "binned", *_FIXED)
 LARGEST_COUNT = 100_000
 """Of rows, ghost rows, ranks and the like."""
 MOST_LINES = 1_001
 MOST_ERRORS = 500_000
 """Over all the lines whose tail is summed. Each error is one term."""
+MOST_FACTORS = 5_000
+"""Of one bound's wealth: its stakes times its distinct losses."""
+PARTS_OF_A_LOSS = 9
+_RATES = ("error", "miss", "false_discovery", "abstention")
+_HINT_UNIT = 2**64
 
 
 class Declined(Exception):
@@ -36,14 +46,25 @@ class Call:
 
 
 def ledger_of(certificate):
-    """A call for the error rate, and one for the other guarantees.
+    """A call for the error rate, and one or more for each slicing and each loss.
 
     An older tree does not store its `CutCounts`. They are then taken to be the `least_cut_counts`.
     """
     c = certificate
     _require_handled(c)
-    overall = _overall(c)
-    return (overall, Call("classes", _slices(c))) if c.guarantees[1:] else (overall,)
+    if c.threshold is not None:
+        return _threshold(c)
+    calls = [_overall(c)]
+    if _needs_betting(c, first := c.guarantees[0]):
+        if c.method not in _FIXED:
+            raise Declined(
+                f"its error rate rests on betting, which no theorem gives for the method {c.method!r}"
+            )
+        calls.append(_betting(c, first, 1, min(first.bound, c.risk_bound, c.trace[c.step].risk_bound)))
+    for slices in _slicings(c):
+        calls += _slices(c, slices)
+    calls += (_betting(c, each, PARTS_OF_A_LOSS, _scaled(c, each)) for each in _losses(c))
+    return tuple(calls)
 
 
 def _overall(c):
@@ -69,8 +90,8 @@ def least_cut_counts(certificate):
 def accepted(coq, ledgers):
     """The checker's verdict on each ledger. Coq is first shown that a `true` gives the ledger's statement."""
     lines = ["From Coq Require Import QArith.", "Require Import CheckerLedgers."]
-    calls = [(owner, call) for owner, ledger in enumerate(ledgers) for call in ledger]
-    for i, (_, call) in enumerate(calls):
+    calls = list(dict.fromkeys(call for ledger in ledgers for call in ledger))
+    for i, call in enumerate(calls):
         names = [f"argument_{i}_{place}" for place in range(len(call.arguments))]
         lines += (f"Definition {name} := {text}." for name, text in zip(names, call.arguments, strict=True))
         term = f"check_{call.checker} {' '.join(names)}"
@@ -79,8 +100,8 @@ def accepted(coq, ledgers):
         )
         lines.append(f"Eval vm_compute in {term}.")
     verdicts = re.findall(r"= (true|false)\s+: bool", coq.run("\n".join(lines)))
-    refused = {owner for (owner, _), verdict in zip(calls, verdicts, strict=True) if verdict != "true"}
-    return [owner not in refused for owner in range(len(ledgers))]
+    refused = {call for call, verdict in zip(calls, verdicts, strict=True) if verdict != "true"}
+    return [refused.isdisjoint(ledger) for ledger in ledgers]
 
 
 def _checker(c):
@@ -97,12 +118,12 @@ def _require_handled(c):
         raise Declined("its trace is that of another method")
     if c.train_errors != c.trace[c.step].errors:
         raise Declined("its train_errors are not those of the step kept")
-    if len({(each.quantity, each.by) for each in c.guarantees[1:]}) > 1:
-        raise Declined("it bounds more than one rate beside the error rate, which the checker does not cover")
+    if c.n_test is not None and c.guarantees[1:]:
+        raise Declined(f"it has other bounds, which no theorem gives for the method {c.method!r}")
     others = [each for each in c.guarantees if each.quantity == "miss"]
-    if [each.bound for each in others] != list(c.class_bounds or ()):
+    if c.threshold is None and [each.bound for each in others] != list(c.class_bounds or ()):
         raise Declined("it does not have a guarantee and a bound for each class, or they differ")
-    if min(c.risk_bound, *(each.bound for each in c.guarantees)) >= 1:
+    if not _losses(c) and min(c.risk_bound, *(each.bound for each in c.guarantees)) >= 1:
         raise Declined("its bound is 1, which claims nothing")
 
 
@@ -146,31 +167,142 @@ def _tree(c, counts):
 
 
 def _fixed(c):
-    """The candidate kept owes the others' lines nothing but their number."""
-    if len(c.candidates) != len(c.trace):
+    """The candidate kept owes the others' lines nothing but their number. If it bets, only its L is checked here."""
+    if _needs_betting(c, c.guarantees[0]):
+        n, line = 0, _written_line(0, c.trace[c.step].log_inv_delta, 1)
+    else:
+        n, line = c.n, _line(c, c.step, c.train_errors)
+    return _count(n), _overall_delta(c), _candidates(c), line
+
+
+def _candidates(c):
+    if len(getattr(c, "candidates", c.trace)) != len(c.trace):
         raise Declined("its trace does not have a line for each candidate")
-    return _count(c.n), _overall_delta(c), _count(len(c.trace)), _line(c, c.step, c.train_errors)
+    return _count(len(c.trace))
 
 
-def _slices(c):
-    """The slices must share out the rows and the errors on which the overall bound rests."""
-    kept, slices = c.trace[c.step], c.guarantees[1:]
-    if c.n_test is not None:
-        raise Declined(f"it has bounds for slices, which no theorem gives for the method {c.method!r}")
-    totals = (
+def _threshold(c):
+    """The recall's line has the misses that were allowed. The error rate is a mixture of the two rates."""
+    if c.method not in _FIXED or [each.quantity for each in c.guarantees] != ["error", "miss", "miss"]:
+        raise Declined("it has a threshold, but not just the three bounds that go with one")
+    error, *sides = c.guarantees
+    if sum(each.rows for each in sides) != c.n:
+        raise Declined("its positives and negatives do not add up to its rows")
+    headline = min(c.risk_bound, error.bound, c.trace[c.step].risk_bound)
+    bounds = [min(each.bound, headline) for each in sides]
+    for place, each in enumerate(sides if c.class_bounds else ()):
+        bounds[place] = min(bounds[place], c.class_bounds[c.outcomes.index(each.given)])
+    return tuple(
+        Call(
+            "fixed",
+            (
+                _count(each.rows),
+                _rational(Fraction(c.delta) * share),
+                _candidates(c),
+                _written_line(each.errors, each.log_inv_delta, bound),
+            ),
+        )
+        for each, share, bound in zip(sides, (RECALL_SHARE, 1 - RECALL_SHARE), bounds, strict=True)
+    )
+
+
+def _losses(c):
+    return [each for each in c.guarantees[1:] if each.losses is not None]
+
+
+def _slicings(c):
+    found = defaultdict(list)
+    for each in c.guarantees[1:]:
+        if each.losses is None:
+            found[each.option, each.quantity, each.by].append(each)
+    return list(found.values())
+
+
+def _slices(c, slices):
+    """The slices must share out the rows on which the overall bound rests, or else C is not known.
+
+    The answered rows are the exception: they are one slice, which is fixed beforehand.
+    """
+    kept, overall, first = c.trace[c.step], c.guarantees[0], slices[0]
+    if first.quantity not in _RATES:
+        raise Declined(f"it bounds the rate {first.quantity!r}, which the checker does not know")
+    rows, errors = (
         (kept.untouched_rows, kept.untouched_errors) if c.method == "untouched" else (c.n, c.train_errors)
     )
-    if (sum(each.rows for each in slices), sum(each.errors for each in slices)) != totals:
-        raise Declined("the counts of its slices do not add up to those of the step kept")
+    if overall.losses is not None:
+        rows = sum(times for _, times in overall.losses)
+    is_answered = (first.option, first.quantity, len(slices)) == ("abstain", "error", 1)
+    if not is_answered and sum(each.rows for each in slices) != rows:
+        raise Declined(
+            f"the rows of its slices by {first.by} do not add up, so it does not show how many there are"
+        )
+    counts_errors = first.option != "abstain" and overall.losses is None
+    if counts_errors and sum(each.errors for each in slices) != errors:
+        raise Declined("the errors of its slices do not add up to those of the step kept")
+    if c.asked.get("anytime"):
+        return [_betting(c, each, ANYTIME_SHARE.exactly(slices=len(slices)), each.bound) for each in slices]
+    _require_few_terms(each.errors for each in slices)
     lines = [
         f"({_count(each.rows)}, {_written_line(each.errors, each.log_inv_delta, each.bound)})"
         for each in slices
     ]
-    return _count(c.n), _rational(kept.log_inv_delta or 0), _list("nat * Line", lines)
+    share = _rational(SLICE_SHARE.exactly(slices=len(slices)))
+    return [
+        Call("slices", (_count(rows), _rational(kept.log_inv_delta or 0), share, _list("nat * Line", lines)))
+    ]
+
+
+def _needs_betting(c, guarantee):
+    return guarantee.losses is not None or bool(c.asked.get("anytime"))
+
+
+def _scaled(c, guarantee):
+    """The bound on a cost or an excess, as one on a loss from 0 to 1."""
+    if guarantee.quantity == "excess":
+        return (Fraction(guarantee.bound) + 1) / 2
+    if guarantee.quantity == "cost":
+        return Fraction(guarantee.bound) / Fraction(max(cost for *_, cost in c.asked["costs"]))
+    raise Declined(f"it bounds the mean of {guarantee.quantity!r}, whose range the checker does not know")
+
+
+def _betting(c, guarantee, share, bound):
+    """The stakes and their weights are the theory's."""
+    anytime, g = bool(c.asked.get("anytime")), guarantee
+    held_to = "anytime-betting" if anytime else "betting"
+    if (
+        g.pub != held_to
+        if c.pub_built_in
+        else any(each.what == PUB_HAS_ITS_LEVEL for each in c.assumed or ())
+    ):
+        raise Declined(
+            f"its bound on the {g.quantity} rests on the PUB {g.pub!r}, and the checker knows {held_to!r}"
+        )
+    given = ((0, g.rows - g.errors), (1, g.errors)) if g.losses is None else g.losses
+    losses = [(Fraction(loss), times) for loss, times in given if times]
+    bets = ANYTIME_BETS if anytime else bets_for(max(sum(times for _, times in losses), 1))
+    if (factors := len(bets) * len(losses)) > MOST_FACTORS:
+        raise Declined(f"a wealth has {factors:,} factors, and the checker stops at {MOST_FACTORS:,}")
+    counted = _list("Q * nat", [f"({_rational(loss)}, {_count(times)})" for loss, times in losses])
+    hints = _hints(Fraction(bound), dict(losses), bets)
+    lines = [f"({', '.join(map(_rational, (bets[stake], stake, hints[stake])))})" for stake in bets]
+    levels = c.trace[c.step].log_inv_delta or 0, share, g.log_inv_delta or 0
+    return Call("betting", (*map(_rational, (*levels, bound)), _list("Q * Q * Q", lines), counted))
+
+
+def _hints(p, losses, bets):
+    """Each stake's portion of the wealth. The checker does not trust them: wrong ones can only make it refuse."""
+    if not 0 <= p < 1:
+        return dict.fromkeys(bets, 0)
+    each = {stake: wealth(p, losses, {stake: weight}) for stake, weight in bets.items()}
+    total = sum(each.values())
+    hints = {stake: Fraction(int(each[stake] / total * _HINT_UNIT), _HINT_UNIT) for stake in bets}
+    hints[max(each, key=each.get)] += 1 - sum(hints.values())
+    return hints
 
 
 def _overall_delta(c):
-    return f"(overall_share {_rational(c.delta)})" if c.guarantees[1:] else _rational(c.delta)
+    """One part. The error rate and each slicing have one."""
+    return _rational(Fraction(c.delta) / (1 + len(_slicings(c)) + PARTS_OF_A_LOSS * len(_losses(c))))
 
 
 def _splits(c):

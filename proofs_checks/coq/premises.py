@@ -112,7 +112,7 @@ WORDS = {
     "errors wrong z = first_excluded n' m (rate_bound n G m δ)": "K of n . n′ points are errors",
     # Other methods
     "1 <= errors (wrong L c) train": "m ≥ 1",
-    "iid_pubs G": "is an IID PUB",
+    "iid_pubs G": "is (the bound of )?an IID PUB",
     "forall u, 1 <= u -> is_iid_pub u (G u)": "is an IID PUB",
     "forall n, 1 <= n -> is_monotone (G n)": _MONOTONE,
     "forall j, 0 <= weights j": _STEPS,
@@ -131,6 +131,20 @@ WORDS = {
     "no_group_is_empty rows_of": "A group has one row or more",
     "is_random_row Groups rows_of Q": "a random row of a new group",
     "1 <= θ": "θ ≥ 1",
+    # Losses, slices and thresholds
+    "is_loss loss": r"one distribution on \[0, 1\]",
+    **dict.fromkeys(
+        ["forall k, 0 <= weight k", "sum_below K weight <= 1", "forall k, 0 <= stake k /\\ stake k <= 1"],
+        r"stakes c_k lie in \[0, 1\], and their weights w_k sum to at most 1",
+    ),
+    "is_loss_pub n B": "the bound of a PUB for a loss",
+    "forall c, is_loss (loss c)": r"The loss is a fixed function of the unit, in \[0, 1\]",
+    "forall c, forall x, value c x <= (a + ((b - a) * loss c x))": "the value is at most a . .b − a.·loss",
+    "a <= b": "a ≤ b",
+    **dict.fromkeys(["0 < (parts * δ)", "(parts * δ) <= 1"], "0 < s·δ ≤ 1"),
+    "is_anytime_pub G": "It holds at every n at once",
+    "pass_the_exact_test G": "never below the exact one",
+    **dict.fromkeys(["0 <= ρ", "ρ <= 1"], "0 ≤ ρ ≤ 1"),
     # The ledger's checker
     "0 < Q2R δ": "δ > 0",
     "IsPartialLaw U": "The uniforms are independent",

@@ -17,10 +17,14 @@ def real(term, leaves):
         return f"({(' + ' if term.is_Add else ' * ').join(real(part, leaves) for part in term.args)})"
     if isinstance(term, sympy.log):
         return f"(ln {real(term.args[0], leaves)})"
+    if isinstance(term, sympy.exp):
+        return f"(exp {real(term.args[0], leaves)})"
     assert term.is_Pow, f"Coq has no term for {term}"
     base, exponent = real(term.base, leaves), term.exp
     if exponent == sympy.S.Half:
         return f"(sqrt {base})"
+    if exponent.is_Rational and exponent.q == 2:
+        base, exponent = f"(sqrt {base})", 2 * exponent
     if exponent.is_Integer:
         return f"({'/ ' * bool(exponent < 0)}{base} ^ {abs(exponent)})"
     return f"(powerRZ {base} {_integer(exponent, leaves)}%Z)"

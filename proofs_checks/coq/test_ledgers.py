@@ -166,6 +166,57 @@ def test_the_classes_on_the_untouched_rows(coq):
     assert_only_the_real_one_passes(coq, c, forged)
 
 
+SAID, PLACES = np.where(np.arange(len(Y)) % 9, Y, 1 - Y), np.arange(len(Y))
+COSTS = {(0, 1): 1, (1, 0): 7}
+
+
+def with_guarantee(c, place, field, by):
+    guarantees = list(c.guarantees)
+    guarantees[place] = replace(guarantees[place], **{field: getattr(guarantees[place], field) + by})
+    return replace(c, guarantees=tuple(guarantees))
+
+
+def assert_these_bounds_are_checked(coq, c, *places):
+    """Each is lowered in turn, and so is the L of the last."""
+    forged = {place: with_guarantee(c, place, "bound", -1e-6) for place in places}
+    forged["L"] = with_guarantee(c, places[-1], "log_inv_delta", -1e-9)
+    assert_only_the_real_one_passes(coq, c, forged)
+
+
+@checks("slices", EXAMPLES)
+def test_several_slicings(coq):
+    c = mc.certify_predictions(Y, np.where(PLACES % 7, SAID, -1), abstain=-1, by={"site": PLACES % 2})
+    assert_these_bounds_are_checked(coq, c, 3, 4)
+
+
+@checks("loss_share", EXAMPLES)
+@checks("pub_betting", EXAMPLES)
+def test_losses(coq):
+    assert_these_bounds_are_checked(
+        coq, predictions(costs=COSTS, against=np.where(PLACES % 5, Y, 1 - Y)), 1, 2
+    )
+
+
+@checks("loss_share", EXAMPLES)
+def test_the_means_of_groups(coq):
+    c = predictions(groups=PLACES // 20, pub="betting")
+    assert_only_the_real_one_passes(coq, c, common_forgeries(c))
+
+
+@checks("slices_anytime", EXAMPLES)
+@checks("pub_anytime_betting", EXAMPLES)
+def test_any_time(coq):
+    """The exact tail at one n would pass the lower bound."""
+    c = mc.certify_predictions([0, 1] * 8, [0, 1] * 8, anytime=True, by={"site": [0] * 16})
+    forged = {"lower": with_guarantee(c, 1, "bound", -1e-6), "a smaller δ": replace(c, delta=c.delta * 0.999)}
+    assert_only_the_real_one_passes(coq, c, forged)
+
+
+@checks("threshold", EXAMPLES)
+def test_a_threshold(coq):
+    assert_these_bounds_are_checked(coq, mc.certify_threshold(Y, Y + np.sin(PLACES), 1, 0.8), 0, 1, 2)
+
+
 @checks("confirmed_theorem", EXAMPLES)
 def test_any_other_pub_is_held_to_the_exact_tail(coq):
     """These outside PUBs are exact, so their bounds have nothing to spare."""
@@ -204,6 +255,10 @@ def test_any_other_pub_is_held_to_the_exact_tail(coq):
         (lambda: replace(predictions(per_class=True), class_bounds=(0.5,)), "a bound for each class"),
         (lambda: replace(run("untouched"), class_bounds=(0.5, 0.5)), "a bound for each class"),
         (lambda: nudged(predictions(per_class=True), 0, "errors", 1), "do not add up"),
+        (lambda: predictions(costs=COSTS, pub="kl"), "the cost rests on the PUB 'kl'"),
+        (lambda: predictions(groups=PLACES // 4, pub="hoeffding"), "the error rests on the PUB 'hoeffding'"),
+        (lambda: predictions(anytime=True, pub="anytime-binomial"), "rests on the PUB 'anytime-binomial'"),
+        (lambda: mc.certify_predictions(Y, np.where(PLACES, SAID, 5), precision=True), "how many there are"),
     ],
 )
 def test_what_the_checker_does_not_handle_is_declined(certify, reason):

@@ -39,10 +39,15 @@ def _confirm(coq, names):
         lines.append(f"Require {statement} {proof}.")
         theorems.append(f"({proof}.{name}_holds : {statement}.{name})")
     lines = [*dict.fromkeys(lines), f"Definition theorems := ({', '.join(['I', *theorems])})."]
-    assumed = assumptions(
+    require_standard_axioms(
         coq.answer("\n".join([*lines, "Print Assumptions theorems."]), "listing the axioms used")
     )
-    foreign = [name for name in assumed if name not in AXIOMS and not name.startswith(MACHINE_INTEGERS)]
+
+
+def require_standard_axioms(printed):
+    foreign = [
+        name for name in assumptions(printed) if name not in AXIOMS and not name.startswith(MACHINE_INTEGERS)
+    ]
     assert not foreign, f"the proof assumes {', '.join(foreign)}"
 
 

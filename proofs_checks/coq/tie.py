@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
 import sympy
 from sympy.core.function import AppliedUndef
@@ -103,6 +103,31 @@ def _is_wor_pub(n, n_test, gap):
     return _has_level(worst)
 
 
+def _ever_fails(bounds, values, n):
+    """The greatest chance, over some laws on these values, that one of a sample's ``bounds`` is below the mean."""
+    least = {sample: min(bounds(sample)) for sample in product(values, repeat=n)}
+    laws = (
+        dict(zip(values, (k / 10 for k in tenths), strict=True))
+        for tenths in product(range(11), repeat=len(values))
+        if sum(tenths) == 10
+    )
+    return max(
+        sum(math.prod(map(law.get, z)) for z in least if least[z] < sum(x * law[x] for x in law) - 1e-12)
+        for law in laws
+    )
+
+
+def _is_loss_pub(n, bound):
+    return _has_level(lambda delta: _ever_fails(lambda z: [bound(z)(delta)], (0.0, 0.4, 1.0), n))
+
+
+def _is_anytime_pub(gap, horizon=5):
+    def bounds(delta):
+        return lambda z: [sum(z[:n]) / n + gap(n)(sum(z[:n]))(delta) for n in range(1, horizon + 1)]
+
+    return _has_level(lambda delta: _ever_fails(bounds(delta), (0, 1), horizon))
+
+
 _OF_PREMISES = {
     # These range over all functions or all samples. A world's law is a finite sum, so only its mass is in doubt.
     "IsLaw": curried(lambda _, law: math.isclose(_total(law), 1)),
@@ -110,6 +135,8 @@ _OF_PREMISES = {
     "finitely_supported": curried(lambda _, law: True),
     "is_iid_pub": curried(_is_iid_pub),
     "is_wor_pub": curried(_is_wor_pub),
+    "is_loss_pub": curried(_is_loss_pub),
+    "is_anytime_pub": _is_anytime_pub,
 }
 _RELATIONS = {"Rle": "≤", "le": "≤", "Rlt": "<", "lt": "<", "eq": "=", "is_lub": "=", "infinite_sum": "="}
 

@@ -33,7 +33,8 @@ from proofs_checks.support.pubs import (
 
 KNOWN = json.loads(Path(__file__).with_name("pub_values.json").read_text())
 GRID_SPACING = Fraction(15, 10**12)
-EXTENSIONS = (*SEARCHED, "serfling", "bardenet-maillard")
+INVERTED = ("kl", "binomial")
+EXTENSIONS = (*INVERTED, "serfling", "bardenet-maillard")
 
 
 def small_cases(pub, levels):
@@ -58,7 +59,7 @@ def test_tiny_and_huge_levels(pub):
         assert_least_admitted(pub, **case, searched=GRID_SPACING)
 
 
-@these_pubs_check(EXAMPLES, *SEARCHED)
+@these_pubs_check(EXAMPLES, *INVERTED)
 def test_the_ends_of_an_inversion_are_exact(pub):
     assert (
         pub.gap(errors=int("1000"), n=1000, log_inv_delta=3.0)

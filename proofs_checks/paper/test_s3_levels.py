@@ -14,7 +14,14 @@ from microchoice_theory.worlds.evaluator import Law
 from microchoice_theory.worlds.levels import within_level, worst_iid, worst_without_replacement
 from proofs_checks.support.marks import ENUMERATED, EXAMPLES, checks
 from proofs_checks.support.pub_worlds import computed_gap, level_of, worlds
-from proofs_checks.support.pubs import every_pub, every_pub_checks, split_law
+from proofs_checks.support.pubs import (
+    BUILT_IN,
+    OF_OTHER_KINDS,
+    every_pub,
+    every_pub_checks,
+    split_law,
+    these_pubs_check,
+)
 from proofs_checks.support.statements import inequality, stated, value
 
 DELTAS = (0.99, 0.5, 0.05, 1e-3, 1e-9)
@@ -25,7 +32,7 @@ def worst_cases(pub, *, shrink=Fraction(1)):
     """Yield the case, its worst failure probability, and whether that is within the level."""
     paired = isinstance(pub, WithoutReplacementPub)
     for level in (-math.log(chance) for chance in DELTAS):
-        for n in SIZES:
+        for n in (*SIZES, 70, 100) if pub.name == "maurer-pontil" else SIZES:  # Its bound is 1 on few rows.
             for n_test in sorted({1, 4, n, 3 * n}) if paired else (None,):
                 case = {"n": n, "n_test": n_test, "log_inv_delta": level}
                 gaps = [shrink * computed_gap(pub.name, m, n, n_test, level) for m in range(n + 1)]
@@ -114,7 +121,7 @@ def test_the_least_level_that_the_definition_allows_is_the_worst_case():
     assert not is_pub(least * Fraction(999, 1000))
 
 
-@every_pub_checks(ENUMERATED)
+@these_pubs_check(ENUMERATED, *(name for name in BUILT_IN if name not in OF_OTHER_KINDS))
 def test_the_stated_level_holds_and_the_code_fails_as_often_as_stated(pub):
     statement = level_of(pub.name)
     chance, allowed = inequality(statement)

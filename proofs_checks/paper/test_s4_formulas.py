@@ -20,6 +20,7 @@ from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, PRO
 from proofs_checks.support.pub_worlds import LEVELS, assert_close, computed_gap, failure_of, point
 from proofs_checks.support.pubs import (
     SEARCHED,
+    allowance,
     assert_least_admitted,
     assert_rounded_up,
     counts,
@@ -88,7 +89,8 @@ def test_the_gap_is_its_definition_rounded_up(pub, sample, level, tiny):
     assert_least_admitted(pub, **sample, log_inv_delta=level)
     if pub.name not in SEARCHED:
         truth = PUB_DEFINITIONS[pub.name].gap(**sample, log_inv_delta=level)
-        assert_rounded_up(gap_of(pub, **sample, log_inv_delta=level), truth)
+        gap = gap_of(pub, **sample, log_inv_delta=level)
+        assert_rounded_up(gap, truth, slack=allowance(pub.name, gap, errors=sample["errors"], n=sample["n"]))
     gap = Fraction(gap_of(pub, **sample, log_inv_delta=tiny))
     assert PUB_DEFINITIONS[pub.name].admits(gap, **sample, log_inv_delta=tiny), (
         "underflow has lowered the gap"

@@ -18,7 +18,15 @@ from microchoice_theory.prover import proved
 from microchoice_theory.terms import rewritten
 from proofs_checks.support.marks import EXAMPLES, PREMISE, PROPERTY_TESTED, PROVED, checks
 from proofs_checks.support.pub_worlds import computed_gap, failure_of
-from proofs_checks.support.pubs import BUILT_IN, every_pub_checks, gap_of, levels, samples, these_pubs_check
+from proofs_checks.support.pubs import (
+    BUILT_IN,
+    OF_OTHER_KINDS,
+    every_pub_checks,
+    gap_of,
+    levels,
+    samples,
+    these_pubs_check,
+)
 from proofs_checks.support.statements import stated, value
 
 CLOSED_FORMS = ("hoeffding", "gat-wor", "serfling")
@@ -26,6 +34,8 @@ L_1, L_2 = sympy.symbols("L_1 L_2", nonnegative=True)
 
 
 def claim_in_level(name, paper="pub_monotone"):
+    if name in OF_OTHER_KINDS:
+        return "loss_monotone"
     return paper if name in ("hoeffding", "gat-wor") else f"{name}_monotone".replace("-", "_")
 
 

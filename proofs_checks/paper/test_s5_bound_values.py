@@ -35,9 +35,9 @@ from proofs_checks.support.pubs import (
     SEARCHED,
     assert_rounded_up,
     assert_same_trace,
-    every_pub_checks,
     float_above,
     log_uniform,
+    these_pubs_check,
 )
 
 N = 200
@@ -101,8 +101,12 @@ def assert_kept(run, keep):
     assert (run.risk_bound, run.train_errors, run.step) in ranked
 
 
-@every_pub_checks(
-    CROSS_CHECKED, lambda name: "lemma_1" if PUB_DEFINITIONS[name].sampling == "iid" else "lemma_3"
+@these_pubs_check(
+    CROSS_CHECKED,
+    *(
+        name for name in PUB_DEFINITIONS if not name.endswith("betting")
+    ),  # Solving those at 50 digits is slow.
+    claim_of=lambda name: "lemma_1" if PUB_DEFINITIONS[name].sampling == "iid" else "lemma_3",
 )
 @settings(max_examples=40)
 @given(

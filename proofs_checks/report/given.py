@@ -11,6 +11,9 @@ from microchoice_theory.claim import Evidence
 LONGEST_LINE = 1000
 FALLS = {IN_DELTA: "falls as log_inv_delta grows", IN_ERRORS: "falls as errors grows"}
 """One check covers both kinds of monotonicity. These words tell which kind its counterexample is to."""
+COQ_PROOF = "Coq proof"
+"""The check of a PUB's own proof. If it passes, it gives its grade to the `LEVELS`."""
+LEVELS = ("level", "loss level", "any time")
 GRADES = {
     "level": (Evidence.ENUMERATED, Evidence.PROPERTY_TESTED),
     "monotonicity": (Evidence.PROPERTY_TESTED,),
@@ -22,6 +25,7 @@ GRADES = {
     "loss level": (Evidence.ENUMERATED,),
     "loss shape": (Evidence.EXAMPLES,),
     "loss slack": (),
+    COQ_PROOF: (),
 }
 """What a check is worth if it passes. The invariant's grade depends on the sampling."""
 
@@ -58,7 +62,8 @@ class PubClaim:
         if self.counterexamples:
             return []
         proved = self.proof is not None and self.proof.outcome == "proved"
-        return [grade.value for grade in (Evidence.PROVED,) * proved + self.grades * self.check.compared]
+        earned = (Evidence.PROVED,) * proved + self.grades * self.check.compared
+        return [grade.value for grade in sorted(earned, key=list(Evidence).index)]
 
     @property
     def status(self):
@@ -114,16 +119,18 @@ class GivenPub:
 
     @property
     def claims(self):
-        """One for each check but the slack, which only measures, and two for the check of monotonicity."""
+        """One for each check that gives a grade or has failed, and two for the check of monotonicity."""
         if self.report is None:
             return []
         grades = GRADES | {
             "invariant": (Evidence.PROPERTY_TESTED if self.has_ghost else Evidence.ENUMERATED,)
         }
+        if COQ_PROOF in self.report.checks and self.report.checks[COQ_PROOF].passed:
+            grades |= {name: (Evidence.PROVED_IN_COQ, *grades[name]) for name in LEVELS}
         return [
             PubClaim(name, _bearing_on(name, check), grades[key], self.report.proofs.get(name))
             for key, check in self.report.checks.items()
-            if not key.endswith("slack") or not check.passed
+            if grades[key] or not check.passed
             for name in (FALLS if key == "monotonicity" else [key])
         ]
 

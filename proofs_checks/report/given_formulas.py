@@ -13,7 +13,7 @@ from microchoice.render.text import clipped
 from microchoice_theory.notation import R_P, R_S, L, R_test, c, delta_o, j, m, n, t
 from microchoice_theory.paper.s7_theorem_1 import INVARIANT
 from microchoice_theory.terms import P_IID, P_z, primitive
-from proofs_checks.report.given import LONGEST_LINE
+from proofs_checks.report.given import COQ_PROOF, LONGEST_LINE
 
 G, bound, L_next = primitive("G", "G(#1, #2)"), primitive("bound", r"\mathrm{bound}_{#1}"), Symbol("L'")
 TITLES = {
@@ -29,6 +29,7 @@ TITLES = {
     "loss level": "The mean of a loss is above the bound with probability at most δ",
     "loss shape": "On losses it is pure, monotone in δ, and agrees with its definition",
     "loss slack": "It answers where its bounds on a loss are measured",
+    COQ_PROOF: "Its proof in Coq is a proof of its level",
 }
 LETTERS = {"errors": "m", "log_inv_delta": "L", "n_test": "n'", "δ": "delta"}
 LETTERS |= {letter: letter for letter in ("m", "n", "L", "delta", "p", "K")}

@@ -15,8 +15,10 @@ from proofs_checks.support.marks import checks
 
 TOLERANCE = 1e-12
 SEARCH_TOLERANCE = Fraction(1, 10**9)
-SEARCHED = ("kl", "binomial")
+SEARCHED = ("kl", "binomial", "betting", "anytime-betting", "anytime-binomial")
 """The PUBs that search a grid of rates. Their tolerance is a share of the risk bound, not of the gap."""
+OF_OTHER_KINDS = ("maurer-pontil", "betting", "anytime-betting", "anytime-binomial")
+"""Their claims speak of losses or of looks, and extensions/test_losses.py has the worlds for those."""
 _PAPER_PUBS = {"hoeffding": "g_iid", "gat-wor": "g_wor"}
 
 every_pub = pytest.mark.parametrize("pub", BUILT_IN.values(), ids=list(BUILT_IN))
@@ -111,8 +113,13 @@ def assert_rounded_up(value, truth, *, slack=None):
 
 def allowance(name, gap, *, errors, n, searched=SEARCH_TOLERANCE):
     """How far above the true gap a computed one may lie. A float gap cannot resolve less than its last place."""
+    if name == "maurer-pontil":  # It rounds the bound, and then the gap.
+        return Fraction(TOLERANCE) * (Fraction(errors, n) + Fraction(gap))
     if name in SEARCHED:
-        return searched * (Fraction(errors, n) + Fraction(gap)) + Fraction(math.ulp(gap))
+        least = Fraction(1, 10**40) * name.endswith(
+            "betting"
+        )  # At L = 0 the wealth is too near 1 to tell more.
+        return searched * (Fraction(errors, n) + Fraction(gap)) + Fraction(math.ulp(gap)) + least
     return Fraction(TOLERANCE) * abs(Fraction(gap))
 
 

@@ -23,12 +23,46 @@ class Change(NamedTuple):
 
 SAMPLING, PRECEDENCE = "core/lift.py", "core/procedure.py"
 PATH = "kinds/perceptron/path.py"
+BUDGET, THRESHOLD = "core/budget.py", "core/threshold.py"
 COUNTED = "counted_classifier"
 
 CHANGES = [
     Change("the factor 2 dropped", SAMPLING, "Fraction(delta) / 2", "Fraction(delta)", "invariant"),
     Change("1/n′ dropped", SAMPLING, "rate_bound + Fraction(1, self.n_test)", "rate_bound", "lemma_3"),
     Change("t_j dropped", "core/ledger.py", "self.spent - ball(t).log()", "self.spent", "invariant"),
+    Change(
+        "1/C at any time", BUDGET, "slices.size * (slices.size + 1) if", "slices.size if", "slices_anytime"
+    ),
+    Change(
+        "a loss at all of δ",
+        BUDGET,
+        "Fraction(loss.parts))",
+        "Fraction(loss.parts + 1))",
+        "test_a_mean_fails",
+    ),
+    Change(
+        "a loss's range cut short", BUDGET, "(loss.high - loss.low) *", "loss.high *", "test_a_mean_fails"
+    ),
+    Change(
+        "a threshold one score too high", THRESHOLD, "(scores, k)[k]", "(scores, k + 1)[k + 1]", "each_side"
+    ),
+    Change("the false alarms at all of δ", THRESHOLD, "1 - RECALL_SHARE", "Fraction(1)", "each_side"),
+    Change("a tie called negative", THRESHOLD, "said = scores >=", "said = scores >", "each_side"),
+    Change(
+        "a stake too many",
+        "pubs/betting.py",
+        "Fraction(1, last + 1)",
+        "Fraction(1, last)",
+        "least_that_passes",
+    ),
+    Change("a look at 1/n of δ", "pubs/inverted.py", "arb(n * (n + 1))", "arb(n)", "each_look_has"),
+    Change(
+        "Maurer and Pontil without ln 2",
+        "pubs/concentration.py",
+        "level = L + arb.const_log2()",
+        "level = arb(L)",
+        "fails_just_where",
+    ),
     Change("R ≡ 1", "core/ranks.py", "if miss <= 0 or uniform == 1:", "if True:", "invariant"),
     Change("q's exponent R − 2", "core/ranks.py", "times=rank - 1", "times=rank - 2", "invariant"),
     Change(

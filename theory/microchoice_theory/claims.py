@@ -13,10 +13,13 @@ from microchoice_theory.extensions import (
     groups,
     hypergeometric,
     kl,
+    losses,
     pilot,
     premises,
     restarts,
     shortcuts,
+    slices,
+    threshold,
     tree_classes,
     trees,
     untouched,
@@ -45,7 +48,7 @@ _MODULES = (
     *(errors, hazards),
     *(hypergeometric, kl, binomial, concentration),
     *(pilot, premises, exact, untouched, restarts, trees, confirmed, fixed, classes, groups),
-    *(tree_classes, accepted, shortcuts),
+    *(losses, slices, threshold, tree_classes, accepted, shortcuts),
 )
 _ENTRIES: tuple[Entry, ...] = tuple(entry for module in _MODULES for entry in module.ENTRIES)
 

@@ -6,6 +6,8 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from microchoice_theory.extensions.binomial import BinomialDefinition
+from microchoice_theory.extensions.losses import DIVERGENCE, FACTOR, LOOK_LEVEL, MAURER_PONTIL
+from microchoice_theory.paper.s4_pubs import G_IID
 from microchoice_theory.precision import DIGITS, MP, Number, Real, at_least, real
 
 Losses: TypeAlias = Mapping[Fraction, int]
@@ -61,7 +63,7 @@ def _moments(losses: Losses) -> tuple[int, Fraction, Fraction]:
 
 def _hoeffding(p: Fraction, losses: Losses, L: Real) -> bool:
     n, mean, _ = _moments(losses)
-    return at_least(p - mean, MP.sqrt(L / (2 * n)))
+    return at_least(p - mean, G_IID(n=n, log_inv_delta=L))
 
 
 def _kl(p: Fraction, losses: Losses, L: Real) -> bool:
@@ -69,24 +71,22 @@ def _kl(p: Fraction, losses: Losses, L: Real) -> bool:
     if p <= mean:
         return p == mean and L == 0
     with MP.extradps(DIGITS):
-        divergence = sum(real(r) * MP.log(real(r / q)) for r, q in ((mean, p), (1 - mean, 1 - p)) if r)
+        divergence = DIVERGENCE(r=mean, p=p)
     return at_least(n * divergence, L)
 
 
 def _maurer_pontil(p: Fraction, losses: Losses, L: Real) -> bool:
-    (n, mean, squares), level = _moments(losses), L + MP.ln2
-    return n > 1 and at_least(
-        p - mean, MP.sqrt(2 * real(squares / (n - 1)) * level / n) + 7 * level / (3 * (n - 1))
-    )
+    n, mean, squares = _moments(losses)
+    return n > 1 and at_least(p - mean, MAURER_PONTIL(variance=squares / (n - 1), n=n, log_inv_delta=L))
 
 
 def wealth(p: Fraction, losses: Losses, bets: Mapping[Fraction, Fraction]) -> Real:
     """K(p), where ``bets`` gives each stake its weight."""
     with MP.extradps(20):
+        mean, seen = real(p), [(real(x), times) for x, times in losses.items() if times]
         return MP.fsum(
-            real(weight)
-            * MP.fprod(real(1 - c + c * (1 - x) / (1 - p)) ** times for x, times in losses.items())
-            for c, weight in bets.items()
+            real(weight) * MP.fprod(FACTOR(stake=c, x=x, p=mean) ** times for x, times in seen)
+            for c, weight in zip(map(real, bets), bets.values(), strict=True)
         )
 
 
@@ -129,7 +129,7 @@ class OverLooksDefinition:
 
 
 def _at_a_look(n: int, L: Number) -> Real:
-    return real(L) + MP.log(n * (n + 1))
+    return LOOK_LEVEL(n=n, log_inv_delta=L)
 
 
 HOLD_AT_ANY_TIME = ("anytime-betting", "anytime-binomial")

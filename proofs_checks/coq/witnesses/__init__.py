@@ -5,6 +5,7 @@ from proofs_checks.coq.witnesses import (
     accepted,
     fixed,
     lemmas,
+    losses,
     procedure,
     pubs,
     tree_classes,
@@ -12,4 +13,15 @@ from proofs_checks.coq.witnesses import (
     untouched,
 )
 
-__all__ = ["TIES", "accepted", "fixed", "lemmas", "procedure", "pubs", "tree_classes", "trees", "untouched"]
+__all__ = [
+    "TIES",
+    "accepted",
+    "fixed",
+    "lemmas",
+    "losses",
+    "procedure",
+    "pubs",
+    "tree_classes",
+    "trees",
+    "untouched",
+]

@@ -165,7 +165,7 @@ Qed.
 
 Lemma times_exp_sound x r y : bounds_above x r -> times_exp_below_one x y = true -> r < exp (- Q2R y).
 Proof.
-  unfold times_exp_below_one. generalize exp_parts; intros h H [base small]%andb_prop.
+  unfold times_exp_below_one, with_exp_below_one. generalize exp_parts; intros h H [base small]%andb_prop.
   apply Q_below_real in base.
   assert (product : r * exp (Q2R y) < 1).
   { eapply below_one_sound; [|exact small]. apply above_times; [easy|].

@@ -88,25 +88,80 @@ Proof.
   split; [easy|]. eapply above_equal; [apply above_rational|]. now to_reals.
 Qed.
 
-Lemma classes_paid C overall own : (0 < C)%nat ->
-  pays_for_classes C overall own = true -> exp (- Q2R own) <= exp (- Q2R overall) / INR C.
+Lemma share_paid share overall own :
+  pays_its_share share overall own = true -> exp (- Q2R own) <= exp (- Q2R overall) * Q2R share.
 Proof.
-  intros HC%lt_0_INR. unfold pays_for_classes. destruct (Nat.eqb_spec C 1) as [->|]; intro test.
-  - read_test test. destruct test as [less| ->]; [|simpl; lra].
-    apply Ropp_lt_contravar, exp_increasing in less. simpl; lra.
-  - apply (cost_paid _ (/ INR C)) in test.
+  intros [sign%Q_below_real test]%andb_prop. rewrite RMicromega.Q2R_0 in sign. destruct (Qeq_bool share 1) eqn:one.
+  - apply Qeq_bool_eq, Qeq_eqR in one. rewrite one, RMicromega.Q2R_1.
+    apply Qle_bool_real in test as [less| ->]; [|lra].
+    apply Ropp_lt_contravar, exp_increasing in less. lra.
+  - apply (cost_paid _ (Q2R share)) in test.
     + replace (- Q2R own) with (- Q2R overall + - Q2R (own - overall)) by (rewrite Q2R_minus; lra).
       rewrite exp_plus. apply Rmult_le_compat_l; [apply Rlt_le, exp_pos|easy].
-    + split; [now apply Rinv_0_lt_compat|].
-      eapply above_equal; [apply above_rational|]. to_reals. now rewrite Rinv_inv.
+    + split; [easy|]. eapply above_equal; [apply above_rational|apply Q2R_inverse].
 Qed.
 
-Theorem classes_checker_holds : classes_checker.
+Theorem slices_checker_holds : slices_checker.
 Proof.
-  intros n L lines test rows line member. eapply forallb_forall in test; [|exact member].
-  apply andb_prop in test as [[few%Nat.leb_le paid]%andb_prop tail]. split.
-  - apply classes_paid; [destruct lines; [easy|simpl; lia]|easy].
-  - intro level. now apply (check_binomial_sound n).
+  intros n L share lines test rows line member. eapply forallb_forall in test; [|exact member].
+  apply andb_prop in test as [[few%Nat.leb_le paid]%andb_prop tail]. split; [now apply share_paid|].
+  intro level. now apply (check_binomial_sound n).
+Qed.
+
+(** * Betting *)
+
+Lemma total_real {A} (l : list A) f : Q2R (Q_total l f) = sum l (fun a => Q2R (f a)).
+Proof.
+  induction l as [|a l IH]; [apply RMicromega.Q2R_0|].
+  change (Q2R (Qred (f a + Q_total l f)) = Q2R (f a) + sum l (fun a => Q2R (f a))). now rewrite Q2R_reduced, Q2R_plus, IH.
+Qed.
+
+Lemma supplies_sound losses L p w c portion :
+  0 <= Q2R w -> 0 <= Q2R c <= 1 -> Q2R p < 1 -> (forall l, In l losses -> Q2R (fst l) <= 1) ->
+  supplies losses (with_exp_below_one L) p w c portion = true ->
+  exp (Q2R L) * Q2R portion
+  <= Q2R w * product losses (fun l => (1 - Q2R c + Q2R c * (1 - Q2R (fst l)) / (1 - Q2R p)) ^ snd l).
+Proof.
+  intros Hw Hc Hp range. pose proof (exp_pos (Q2R L)). unfold supplies.
+  set (f (l : Q * nat) := (1 - Q2R c + Q2R c * (1 - Q2R (fst l)) / (1 - Q2R p)) ^ snd l).
+  destruct (Qle_bool portion 0) eqn:none.
+  - intros _. apply Qle_bool_real in none. rewrite RMicromega.Q2R_0 in none.
+    enough (0 <= product losses f) by nra.
+    induction losses as [|l rest IH]; simpl; [lra|]. apply Rmult_le_pos; [|apply IH; intros; apply range; now right].
+    apply pow_le. specialize (range l (or_introl eq_refl)).
+    enough (0 <= Q2R c * (1 - Q2R (fst l)) / (1 - Q2R p)) by lra. apply Rle_mult_inv_pos; nra.
+  - intros [[sign%Q_below_real signs]%andb_prop test]%andb_prop. rewrite RMicromega.Q2R_0 in sign.
+    set (cost := fold_right _ _ _) in test.
+    assert (0 < product losses f /\ bounds_above cost (/ product losses f * (Q2R portion / Q2R w))) as [positive above].
+    { clear test range. subst cost. induction losses as [|l rest IH]; cbn [product fold_right].
+      - split; [lra|]. eapply above_equal; [apply above_rational|]. rewrite Q2R_quotient, Rinv_1. lra.
+      - apply andb_prop in signs as [first%Q_below_real [? above]%IH]. rewrite RMicromega.Q2R_0 in first.
+        replace (f l) with (Q2R (bet_factor c p (fst l)) ^ snd l).
+        2: unfold bet_factor, f; rewrite Q2R_plus, Q2R_mult, Q2R_quotient, !Q2R_minus, RMicromega.Q2R_1; f_equal; field; lra.
+        split; [apply Rmult_lt_0_compat; [now apply pow_lt|easy]|].
+        eapply above_equal; [apply above_times; [apply above_power|exact above]|].
+        rewrite Q2R_inverse, pow_inv, Rinv_mult. ring. }
+    apply (times_exp_sound _ _ _ above) in test. rewrite exp_Ropp in test.
+    apply (Rmult_lt_compat_l (exp (Q2R L) * (Q2R w * product losses f))) in test;
+      [|apply Rmult_lt_0_compat; [easy|now apply Rmult_lt_0_compat]].
+    eapply Rle_trans; [right|eapply Rle_trans; [left; exact test|right]]; field; lra.
+Qed.
+
+Theorem betting_checker_holds : betting_checker.
+Proof.
+  intros L share own p bets losses [[[[paid fair]%andb_prop total%Qle_bool_real]%andb_prop range]%andb_prop test]%andb_prop.
+  rewrite total_real, RMicromega.Q2R_1 in total. rewrite forallb_forall in fair, range.
+  assert (each : forall b, In b bets -> 0 <= Q2R (fst (fst b)) /\ 0 <= Q2R (snd (fst b)) <= 1).
+  { intros b [[?%Qle_bool_real ?%Qle_bool_real]%andb_prop ?%Qle_bool_real]%fair%andb_prop.
+    now rewrite RMicromega.Q2R_0, RMicromega.Q2R_1 in *. }
+  split; [now apply share_paid|]. split; [exact each|]. split; [exact total|]. rewrite <- RMicromega.Q2R_1 at 1.
+  destruct (Qle_bool 1 p) eqn:one; [left; now apply Qle_bool_real|right].
+  apply Qle_bool_false in one. apply andb_prop in test as [whole%Qle_bool_real all].
+  rewrite total_real in whole. rewrite RMicromega.Q2R_1 in one, whole. rewrite forallb_forall in all.
+  apply Rle_trans with (sum bets (fun b => exp (Q2R own) * Q2R (snd b))).
+  - rewrite sum_mul. pose proof (exp_pos (Q2R own)). nra.
+  - apply sum_le. intros b member. apply supplies_sound; [now apply each..|easy| |now apply all].
+    intros l ?%range%Qle_bool_real. now rewrite <- RMicromega.Q2R_1.
 Qed.
 
 (** * `paper` and `exact` *)

@@ -44,9 +44,11 @@ Definition up_power (r : Q) (k : nat) : Upper :=
 
 (** Whether x·e^y < 1, by e^y ≤ (1 − y/h)^−h. *)
 Definition exp_parts : positive := 2 ^ 100.
-Definition times_exp_below_one (x : Upper) (y : Q) : bool :=
+Definition with_exp_below_one (y : Q) : Upper -> bool :=
   let base := 1 - y / inject_Z (Zpos exp_parts) in
-  Q_below 0 base && up_below_one (up_times x (up_squarings (up_scale up_one (/ base)) exp_parts)).
+  let power := up_squarings (up_scale up_one (/ base)) exp_parts in
+  fun x => Q_below 0 base && up_below_one (up_times x power).
+Definition times_exp_below_one (x : Upper) (y : Q) : bool := with_exp_below_one y x.
 
 (** factor(1) ⋯ factor(i) for each i up to k. Here and below, [z] is k again, in binary. *)
 Fixpoint up_products (factor : Z -> Q) (k : nat) (z : Z) : Z -> Upper :=
@@ -150,15 +152,35 @@ Definition check_binned (n : nat) (δ : Q) (classes d : nat) (cuts : list nat) (
 Definition check_fixed (n : nat) (δ : Q) (k : nat) (line : Line) : bool :=
   Q_below 0 (δ / whole k) && check_direct_line (factorials_to n) n (up_scale up_one (/ (δ / whole k))) line.
 
-(** With one class the two L may be equal, which no strict test would pass. *)
-Definition pays_for_classes (C : nat) (overall own : Q) : bool :=
-  if C =? 1 then Qle_bool overall own else times_exp_below_one (up_scale up_one (whole C)) (- (own - overall)).
+(** With the share 1 the two L may be equal, which no strict test would pass. *)
+Definition pays_its_share (share overall own : Q) : bool :=
+  Q_below 0 share &&
+  if Qeq_bool share 1 then Qle_bool overall own else times_exp_below_one (up_scale up_one (/ share)) (- (own - overall)).
 
-Definition check_classes (n : nat) (L : Q) (lines : list (nat * Line)) : bool :=
+Definition check_slices (n : nat) (L share : Q) (lines : list (nat * Line)) : bool :=
   let F := factorials_to n in
   forallb (fun '(rows, line) =>
-             (rows <=? n) && pays_for_classes (length lines) L (line_L line)
+             (rows <=? n) && pays_its_share share L (line_L line)
              && check_binomial F rows (line_errors line) (line_L line) (line_bound line)) lines.
+
+(** A bet is a weight, a stake, and a hint: the portion of e^L that its wealth is to supply. *)
+Definition Q_total {A} (l : list A) (f : A -> Q) : Q := fold_right (fun a rest => Qred (f a + rest)) 0 l.
+Definition bet_factor (stake p x : Q) : Q := 1 + stake * ((p - x) / (1 - p)).
+
+Definition supplies (losses : list (Q * nat)) (test : Upper -> bool) (p weight stake portion : Q) : bool :=
+  if Qle_bool portion 0 then true else
+  Q_below 0 weight && forallb (fun l => Q_below 0 (bet_factor stake p (fst l))) losses
+  && test (fold_right (fun l rest => up_times (up_power (/ bet_factor stake p (fst l)) (snd l)) rest)
+                      (up_scale up_one (portion / weight)) losses).
+
+Definition check_betting (L share own p : Q) (bets : list (Q * Q * Q)) (losses : list (Q * nat)) : bool :=
+  pays_its_share share L own
+  && forallb (fun b => Qle_bool 0 (fst (fst b)) && Qle_bool 0 (snd (fst b)) && Qle_bool (snd (fst b)) 1) bets
+  && Qle_bool (Q_total bets (fun b => fst (fst b))) 1
+  && forallb (fun l => Qle_bool (fst l) 1) losses
+  && if Qle_bool 1 p then true else
+     let test := with_exp_below_one own in
+     Qle_bool 1 (Q_total bets snd) && forallb (fun b => supplies losses test p (fst (fst b)) (snd (fst b)) (snd b)) bets.
 
 Section Ghost.
   Context (n n' : nat) (pub_test : nat -> Q -> Q -> bool) (rank_test : nat -> Move -> bool).

@@ -8,7 +8,7 @@
     audit puts through the checker. *)
 
 From Coq Require Import QArith.
-Require Export Extension_PUBs Extension_Procedure Extension_Trees Ledger_Checker.
+Require Export Extension_PUBs Extension_Procedure Extension_Trees Extension_Losses Ledger_Checker.
 Open Scope R_scope.
 
 (** A gap that passes a PUB's test is at least that PUB. Extension_PUBs.v has the other two tests. *)
@@ -46,18 +46,33 @@ Definition fixed_ledger (n : nat) (δ : Q) (k : nat) (line : Line) : Prop :=
 
 Definition fixed_checker : Prop := forall n δ k line, check_fixed n δ k line = true -> fixed_ledger n δ k line.
 
-(** * The classes' bounds
+(** * Slices, and losses
 
-    A certificate that has them gives two ledgers. Its method's is checked with this in place of δ: *)
-Definition overall_share (δ : Q) : Q := (δ / (2 # 1))%Q.
+    δ is cut into equal parts, and the method's ledger is checked with one part in place of δ. That shows that e^−L,
+    for the L of the line kept, is at most the classifier's share of a part. Every other bound has a [share] of e^−L.
 
-(** The other has the L of the line kept, and for each of the C classes its number of rows and its line. The first
-    ledger shows that e^−L is at most half of that classifier's share of δ, and each class has 1/C of e^−L. *)
-Definition classes_ledger (L : Q) (lines : list (nat * Line)) : Prop :=
+    Each slice has its number of rows and its line. *)
+Definition slices_ledger (L share : Q) (lines : list (nat * Line)) : Prop :=
   forall rows line, In (rows, line) lines ->
-    line_covers rows (binomial_test rows) (exp (- Q2R L) / INR (length lines)) line (Q2R (line_bound line)).
+    line_covers rows (binomial_test rows) (exp (- Q2R L) * Q2R share) line (Q2R (line_bound line)).
 
-Definition classes_checker : Prop := forall n L lines, check_classes n L lines = true -> classes_ledger L lines.
+Definition slices_checker : Prop :=
+  forall n L share lines, check_slices n L share lines = true -> slices_ledger L share lines.
+
+(** The bound p on a mean loss is 1 or more, or the wealth at p reaches e^own. Each loss comes with how often it
+    occurred, and each bet is a weight, a stake, and a hint that plays no part here. *)
+Definition betting_ledger (L share own p : Q) (bets : list (Q * Q * Q)) (losses : list (Q * nat)) : Prop :=
+  let weight (b : Q * Q * Q) := Q2R (fst (fst b)) in
+  let stake (b : Q * Q * Q) := Q2R (snd (fst b)) in
+  exp (- Q2R own) <= exp (- Q2R L) * Q2R share /\
+  (forall b, In b bets -> 0 <= weight b /\ 0 <= stake b <= 1) /\ sum bets weight <= 1 /\
+  (1 <= Q2R p \/
+   exp (Q2R own) <= sum bets (fun b =>
+     weight b * product losses (fun l => (1 - stake b + stake b * (1 - Q2R (fst l)) / (1 - Q2R p)) ^ snd l))).
+
+Definition betting_checker : Prop :=
+  forall L share own p bets losses,
+    check_betting L share own p bets losses = true -> betting_ledger L share own p bets losses.
 
 (** * `paper` and `exact`: every "≥" of the procedure in docs/proofs/proof.md, up to the iterate that is kept *)
 
