@@ -74,6 +74,16 @@ def _asking(verdict, more, given=()):
     return (lambda argument: _asking(verdict, more - 1, (*given, argument))) if more else verdict(given)
 
 
+def _learners(points):
+    """Both the start and the mistakes depend on the pilot, so neither could be taken from other rows unnoticed."""
+
+    def of(pilot):
+        name, start, _, update = learner(points, pilot)
+        return name, start, lambda c, x: x in c and x not in pilot, update
+
+    return of
+
+
 def _all_runs(one_run, runs):
     for each in product(one_run, repeat=runs):
         yield math.prod(chance for chance, _ in each), [truth for _, truth in each]
@@ -139,7 +149,7 @@ def _ghost_world(checker, k, n, n_test, level, runs, steps, uniforms=UNIFORMS):
             for p, d in _ghost_draws(train, wrong, steps, uniforms)
         ]
         outcomes += ((chance * drawn, truths) for drawn, truths in _all_runs(one_run, runs))
-    given = {"D": distribution(POINTS), "L": lambda pilot: learner(POINTS, pilot), "U": law(uniforms)}
+    given = {"D": distribution(POINTS), "L": _learners(POINTS), "U": law(uniforms)}
     given |= {"k": k, "n": n, "n'": n_test, "δ": level, "runs": runs, "max_steps": steps}
     ranges = {
         "steps": {offer.arguments[-2] for offer in offers},
@@ -258,7 +268,7 @@ def _untouched_world(k, n, level, runs, probes):
             for p, drawn in samples(dict.fromkeys(range(n), 1 / n), probes)
         ]
         outcomes += ((chance * drawn, truths) for drawn, truths in _all_runs(one_run, runs))
-    given = {"D": distribution(MASSES), "L": lambda pilot: learner(MASSES, pilot)}
+    given = {"D": distribution(MASSES), "L": _learners(MASSES)}
     given |= {"k": k, "n": n, "δ": level, "runs": runs, "K": probes}
     ranges = {"lines": [offer.arguments[-1] for offer in offers], "j": range(3)}
     ranges["line"] = [offer.arguments[-1][-1][1] for offer in offers]
