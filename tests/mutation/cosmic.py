@@ -1,4 +1,4 @@
-"""Every cosmic-ray mutant of the bound arithmetic, against proofs_checks alone.
+"""Every cosmic-ray mutant of the core and the bound arithmetic, against proofs_checks alone.
 
 Fails unless 95% are killed and each survivor is explained in equivalent.toml. Name modules to run only those.
 """
@@ -19,7 +19,7 @@ from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
-from tests.mutation.trial import CRASHED, PACKAGE, snapshot, trial
+from tests.mutation.trial import CRASHED, PACKAGE, ROOT, snapshot, trial
 
 SETTINGS = tomllib.loads(Path(__file__).with_name("equivalent.toml").read_text(encoding="utf-8"))
 CHECKS = tomllib.loads(Path(__file__).with_name("targets.toml").read_text(encoding="utf-8"))
@@ -87,6 +87,9 @@ def main():
     parser.add_argument("modules", nargs="*", default=list(CHECKS))
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
+    core = {f"core/{path.name}" for path in (ROOT / PACKAGE / "core").glob("[a-z]*.py")}
+    if left_out := sorted(core - CHECKS.keys()):
+        sys.exit(f"targets.toml leaves out a part of the core: {', '.join(left_out)}")
     with snapshot() as copy, ProcessPoolExecutor(options.jobs, multiprocessing.get_context("fork")) as pool:
         results = dict(
             zip(options.modules, pool.map(partial(survivors_of, copy), options.modules), strict=True)
