@@ -18,6 +18,7 @@ WORDS = (
     "repeats-are-chance",
     "groups-differ",
     "one-class",
+    "classes-are-complete",
     "marks-are-classes",
     "fitted-on-other-rows",
     "steps-learn-nothing",

@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 import pytest
 
 import microchoice as mc
+from microchoice.certificate.checksum import with_checksum
 from microchoice_theory.extensions.tree_classes import class_chance, class_rows, common, labels, many
 from microchoice_theory.notation import n
 from microchoice_theory.paper.s4_lemmas import iid_samples
@@ -49,10 +51,15 @@ def test_with_a_hundred_rows_a_class_the_excess_is_below_one_in_ten_million(rows
 @pytest.mark.parametrize(
     ("options", "bound"), [({}, 0.99994), ({"method": "continuous", "n_test": 100_000}, 0.99998)]
 )
-def test_classes_that_no_row_shows_can_make_the_bound_false(options, bound):
+def test_classes_that_no_row_shows_would_make_the_bound_false_so_the_run_is_refused(options, bound):
     """The column is constant. So all samples of different classes are this one, but for the classes' names."""
     classes, rows = 10**6, 20
-    certificate = mc.certify_tree(np.zeros((rows, 1)), np.arange(rows), seed=0, **options)
+    X, y = np.zeros((rows, 1)), np.arange(rows)
+    with pytest.raises(mc.DoubtError, match="classes-are-complete"):
+        mc.certify_tree(X, y, seed=0, **options)
+    certificate = mc.certify_tree(X, y, seed=0, assume="classes-are-complete", **options)
+    assert mc.verify(certificate, X, y)
+    assert not mc.verify(with_checksum(replace(certificate, assumed=())), X, y)
     assert certificate.risk_bound == pytest.approx(bound, abs=5e-6)
     assert certificate.risk_bound < 1 - Fraction(1, classes)
     assert Fraction(math.perm(classes, rows), classes**rows) > 0.9998 > certificate.delta

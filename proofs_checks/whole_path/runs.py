@@ -233,7 +233,11 @@ def _runs_of(kind, method):
         ["min_recall", "positive", "groups"],
     ):
         options = together(*first, *sorted(asks - {"min_recall"}))
-        if options.keys() & asks and options not in [run.options for run in runs]:
+        if (
+            options.keys() >= {*first}
+            and options.keys() & asks
+            and options not in [run.options for run in runs]
+        ):
             runs.append(Run(kind, method, options, name="-".join(["guarantees", *first])))
     return runs
 

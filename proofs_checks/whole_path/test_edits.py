@@ -62,12 +62,21 @@ def verifies(fields, evidence):
         return False
 
 
+ONE_OF_EACH_RECOUNT = [
+    run
+    for run in WITH_ALL_GUARANTEES
+    if "min_recall" in run.options
+    or (run.kind.takes == "predictions" and run.name in ("guarantees", "guarantees-groups"))
+]
+"""One piece of code checks the guarantees of every kind, and another every threshold."""
+
+
 def fewer_steps(run):
     return replace(run, options=run.options | ({"max_steps": 2} if "max_steps" in run.options else {}))
 
 
 @checks("verified_bounds", EXAMPLES)
-@over([*WITH_ALL_OPTIONS, *WITH_ALL_GUARANTEES])
+@over([*WITH_ALL_OPTIONS, *ONE_OF_EACH_RECOUNT])
 def test_no_edited_number_verifies(run):
     c, _, evidence = fewer_steps(run).issue(rows_of(700))
     fields, passed = json.loads(c.to_json()), []

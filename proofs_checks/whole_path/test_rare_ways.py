@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import microchoice as mc
+from microchoice import framework, registry
 from microchoice.certificate.checksum import with_checksum
 from microchoice.certificate.migration import Original
 from microchoice.core.budget import Budget
@@ -42,7 +43,7 @@ def perceptron(method, **options):
 @stored_counts
 def test_a_bound_is_not_issued_for_another_classifier_than_the_one_counted():
     rows = CountedRows(Slices("ab", np.array([0, 1])), np.array([True, False]), None)
-    with pytest.raises(RuntimeError, match="the bound is for 0 errors"):
+    with pytest.raises(AssertionError, match="the bound is for 0 errors"):
         Budget(0.05).guarantees(ChoiceStep(0, 3.0, 0.8), rows, mc.get_pub("binomial"))
 
 
@@ -168,3 +169,103 @@ def test_what_a_certificate_says_of_its_file_is_checked(tmp_path):
     frame.to_csv(file, index=False, sep=";", decimal=",")
     again = read_for_classifier(str(file), Hints(decimal=",", expected=c.columns), classes=c.classes)
     assert "but this file has ','" in mc.verify(c, again.table, again.labels).warnings[-1]
+
+
+class LooserForLosses(mc.LossPub, mc.AnytimePub):
+    name = "looser"
+
+    def __init__(self, factor):
+        self.factor = Fraction(factor)
+
+    def bound(self, *, losses, log_inv_delta):
+        own = Fraction(mc.get_pub("anytime-betting").bound(losses=losses, log_inv_delta=log_inv_delta))
+        return losses.mean + self.factor * (own - losses.mean)
+
+
+@verified_bounds
+@pytest.mark.parametrize("asked", [{"anytime": True}, {"against": y}, {"groups": np.arange(700) // 7}])
+def test_an_outside_pub_with_no_exact_tail_is_held_to_betting_unless_its_level_is_assumed(asked):
+    given = {"y": y, "predicted": guess(X)} | {name: asked[name] for name in asked.keys() - {"anytime"}}
+    assert mc.verify(
+        mc.certify_predictions(**given | asked, pub=LooserForLosses(1.3)), **given, pub=LooserForLosses(1.3)
+    )
+    with pytest.raises(mc.DoubtError):
+        mc.certify_predictions(**given | asked, pub=LooserForLosses(0.8))
+    c = mc.certify_predictions(**given | asked, pub=LooserForLosses(0.8), assume="pub-has-its-level")
+    assert mc.verify(c, **given)
+    assert not mc.verify(c, **given, pub=LooserForLosses(0.9))
+    assert not mc.verify(with_checksum(replace(c, assumed=())), **given)
+
+
+@verified_bounds
+def test_a_bound_for_one_look_does_not_verify_as_one_for_any_time():
+    for options in ({}, {"pub": "betting"}, {"pub": Looser(0.0), "delta": 0.4}):
+        c = replace(mc.certify_predictions(y, guess(X), **options), asked={"anytime": True})
+        assert not mc.verify(with_checksum(c), y=y, predicted=guess(X))
+
+
+@verified_bounds
+def test_the_other_columns_must_be_those_that_were_certified():
+    by, given = {"a": y, "b": guess(X)}, {"y": y, "predicted": guess(X)}
+    c = mc.certify_predictions(**given, by=by)
+    assert mc.verify(c, **given, by=dict(reversed(by.items())))
+    assert mc.verify(c, **given, by={"c": y, "d": guess(X)})
+    assert not mc.verify(c, **given, by={"c": guess(X), "d": y})
+    for columns in ({"by": y}, {"by": by, "against": y}):
+        with pytest.raises(mc.InputError, match="column"):
+            mc.verify(c, **given, **columns)
+    with pytest.raises(mc.InputError, match="install the package"):
+        mc.verify(replace(c, asked=c.asked | {"new": True}), **given, by=by)
+
+
+@stored_counts
+def test_a_threshold_needs_rows_on_both_sides():
+    with pytest.raises(mc.InputError, match=r"at least 29$"):
+        mc.certify_threshold([0, *[1] * 28], range(29), 1, 0.9)
+    assert mc.certify_threshold([0, *[1] * 29], range(30), 1, 0.9).threshold == 1
+    for positive, cause in [(0, "0 counted rows are positive"), (1, "no counted row is negative")]:
+        with pytest.raises(mc.InputError, match=cause):
+            mc.certify_threshold([0, 1], [0, 1], positive, 0.9, counts=[0, 99], assume="one-class")
+
+
+class Cut:
+    """A learner whose state is a threshold on the first column."""
+
+    def __init__(self, columns):
+        self.initial = -1.0
+
+    def predict(self, state, X):
+        return (X[:, 0] > state).astype(int)
+
+    def alternatives(self, state):
+        return [state - 0.5, state + 0.5, state + 1]
+
+    def most_alternatives(self, state, X, y, n_test):
+        return 5
+
+    def select(self, state, X, y, rng):
+        return min(self.alternatives(state), key=lambda each: (self.predict(each, X) != y).sum())
+
+    def update(self, state, x, label):
+        return float(state + x[0]) / 2
+
+
+@verified_bounds
+@pytest.mark.parametrize(
+    ("form", "price"),
+    [
+        (framework.FiniteAlgorithm, 3),
+        (framework.ContinuousAlgorithm, 10),
+        (framework.MistakeDrivenAlgorithm, None),
+    ],
+)
+def test_a_registered_learner_pays_for_its_choices_and_is_run_again(form, price, monkeypatch):
+    monkeypatch.setattr(registry, "KINDS", dict(registry.KINDS))
+    registry.register(mc.extending.learner_kind("cut", type("Learner", (Cut, form), {})))
+    c = mc.certify(X, y, model="cut", max_steps=2, seed=1)
+    assert not price or c.trace[1].log_inv_delta == pytest.approx(math.log(6 * price / 0.05))
+    assert mismatch(c) is None
+    assert mismatch(c, state=c.state + 1e-9) == "state"
+    for name in ("errors", "log_inv_delta", "risk_bound"):
+        lower = getattr(c.trace[1], name) * 0.99
+        assert mismatch(c, trace=with_step(c, 1, **{name: lower})) == f"trace[1].{name}"

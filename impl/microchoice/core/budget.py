@@ -42,7 +42,7 @@ class Budget:
         by_means = rests_on_means(rows, pub)
         total, L = (rows if by_means else rows.independent).total, kept.log_inv_delta
         if total.errors != (paid := getattr(kept, "untouched_errors", kept.errors)):
-            raise RuntimeError(
+            raise AssertionError(
                 f"the bound is for {paid} errors, but the classifier kept makes {total.errors}"
             )
         losses = losses_of(ERROR, rows) if by_means else None

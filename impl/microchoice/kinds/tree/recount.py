@@ -11,6 +11,7 @@ from microchoice.data.encoding import places_among
 from microchoice.kinds.tree.bins import pilot_cuts
 from microchoice.kinds.tree.certificate import CutCounts, TreeCertificate
 from microchoice.kinds.tree.nodes import Branches, Leaf, Split
+from microchoice.kinds.tree.rare_classes import rare_class_doubts
 from microchoice.verification.bound_checks import require_level
 from microchoice.verification.findings import require, require_equal
 from microchoice.verification.recount import Recount
@@ -72,6 +73,10 @@ class TreeRecount(Recount[TreeCertificate]):
             require_equal("cut_counts", c.cut_counts, offered)
         level = require_level(f"{at}.log_inv_delta", line.log_inv_delta, truth)
         self.bounds.require_risk("risk_bound", c.risk_bound, errors=c.train_errors, n=c.n, level=level)
-        return data.counted(
-            wrong, lambda: Slices(c.outcomes, predicted[leaves]), np.delete(np.arange(data.rows), pilot)
-        )
+        counted = np.delete(np.arange(data.rows), pilot)
+        if c.positive is None and c.risk_bound < 1:
+            self.doubts = [
+                *self.doubts,
+                *rare_class_doubts(data.labels(counted), predicted[predicted >= 0].tolist()),
+            ]
+        return data.counted(wrong, lambda: Slices(c.outcomes, predicted[leaves]), counted)

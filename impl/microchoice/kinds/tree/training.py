@@ -24,6 +24,7 @@ from microchoice.kinds.tree.bins import pilot_cuts
 from microchoice.kinds.tree.certificate import CutCounts, TreeCertificate, predicted_outcomes
 from microchoice.kinds.tree.growing import grow, grow_binned, weakest_links
 from microchoice.kinds.tree.nodes import LEAF, Branches, Leaf, Node, Split
+from microchoice.kinds.tree.rare_classes import rare_class_doubts
 from microchoice.limits import MAX_CLASSES
 from microchoice.options import documented
 from microchoice.request import Request
@@ -188,6 +189,9 @@ class _TreeRows:
             i: (node.column, node.left, node.right) for i, node in enumerate(nodes) if isinstance(node, Split)
         }
         line, counts = self.prices.certified(splits, Slices(range(len(nodes)), leaves), wrong)
+        if positive is None and line.risk_bound < 1:
+            named = (node.outcome for node in nodes if isinstance(node, Leaf))
+            request.assumptions.settle(rare_class_doubts(self.counted.labels(), named), seed=request.seed)
 
         used = [column for column, _, _ in splits.values()]
         columns = only_used_levels(data.columns, np.array(used, dtype=np.int64))
