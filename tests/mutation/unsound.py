@@ -205,7 +205,13 @@ CHANGES += [
         "found",
         AT_USE,
     ),
-    Change("K one too far out", CONFIRMED, "(n_test * bound) + 1", "(n_test * bound) + 2", AT_USE),
+    Change(
+        "K one too far out",
+        CONFIRMED,
+        "math.floor(n_test * bound) + 1",
+        "min(math.floor(n_test * bound) + 2, n_test)",
+        AT_USE,
+    ),
     Change("a tail of 2δ confirmed", CONFIRMED, "if tail <= -L:", "if tail <= -L + 0.69:", AT_USE),
     Change("a bound of 0 not confirmed", CONFIRMED, "if bound < 1:", "if 0 < bound < 1:", AT_USE),
     Change(
