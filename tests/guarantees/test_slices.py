@@ -137,6 +137,16 @@ def test_a_billion_predictions_and_counts_with_thousands_marks(cli, tmp_path):
     assert 0.001001 < c.risk_bound < 0.001003
 
 
+def test_a_row_of_totals_and_a_doubtful_point_are_not_counted(cli, tmp_path):
+    flags, file = ("--predictions", "said", "--count", "n"), tmp_path / "rows.csv"
+    file.write_text("truth,said,n\na,a,70\nb,b,10\nb,a,20\nTotal,Total,100\n")
+    assert "holds the total" in refusal(cli, file, *flags)
+    file.write_text("truth;said;n\na;a;700\nb;b;100\nb;a;2.000\n")
+    assert "--decimal" in refusal(cli, file, *flags)
+    c = certified(cli, file, *flags, "--decimal", ",")
+    assert (c.train_errors, verifies(cli, c, file)) == (2000, True)
+
+
 @pytest.mark.parametrize("name", ["n", "count_star()", "COUNT(*)", "f0_", "num_rows"])
 def test_a_grouped_table_is_not_counted_as_a_few_rows(cli, tmp_path, name):
     table = GROUPED.rename(columns={"n": name}).assign(mean_score=np.linspace(0.1, 0.9, len(GROUPED)))

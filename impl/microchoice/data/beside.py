@@ -76,6 +76,8 @@ def with_columns(
             raise InputError(
                 f"there are {data.rows:,} rows but {option} has {len(found.codes):,} entries; the lengths must match"
             )
+    if times is not None:
+        _refuse_totals(data, times)
     return replace(data, beside=beside, times=times), doubts
 
 
@@ -122,6 +124,17 @@ def _counts(column: Column) -> Indices:
             f"the counts in {column.name!r} sum to {counts.sum():,.0f}, which is not from 1 to {MAX_SAMPLE:,}"
         )
     return counts.astype(np.int64)
+
+
+def _refuse_totals(data: Dataset, times: Indices) -> None:
+    """A row of totals would pass for a class of its own, on which the model is always right."""
+    row = int(times.argmax())
+    has_its_own_label = np.count_nonzero(data.codes == data.codes[row]) == 1
+    if 2 * times[row] == times.sum() and has_its_own_label and len(data.classes) > 2:
+        raise InputError(
+            f"data row {row + 1}, with the label {data.classes[data.codes[row]]!r}, holds the total of the other rows' "
+            "counts; remove it, or if it is a real class, write it as two rows"
+        )
 
 
 def _unknown_answers(name: str, unknown: tuple[Label, ...]) -> Doubt:

@@ -26,6 +26,7 @@ _COUNT_NAME = re.compile(
 )
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{1,15})?")
 _WHOLE, _FRACTION = re.compile(r"\d[\d,]*(?:\.0*)?"), re.compile(r"-?\d*[.,]\d*[1-9]\d*(?:e-?\d+)?")
+_POINTED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _HEAD_ROWS = 2000
 
 
@@ -58,7 +59,15 @@ def read_column(sheet: Sheet, wanted: Column, hints: Hints) -> Column:
 
 
 def _read_counts(sheet: Sheet, place: int, hints: Hints) -> Floats:
-    """A count is whole, so in 1,500 the comma groups thousands, unless a flag says otherwise."""
+    """A count is whole, so in 1,500 the comma groups thousands, unless a flag says otherwise. But 2.000 may be 2."""
+    if hints.decimal is None and place in sheet.cells:
+        for cell in filter(
+            _POINTED.fullmatch, ((each or "").strip() for each in sheet.words(place).distinct)
+        ):
+            raise InputError(
+                f"in the count {cell!r}, in column {sheet.names[place]!r}, the point may group thousands or not; give "
+                "the decimal mark with --decimal"
+            )
     return read_numbers(sheet, place, replace(hints, decimal=hints.decimal or "."), "count")[0]
 
 

@@ -122,9 +122,10 @@ def _read(
     name, used = sheet.names[model], {*places, *(sheet.place_of(each.name) for each in answers.beside)}
     others = [i for i in range(len(sheet.names)) if i not in used]
     dropped = tuple(each for i, each in enumerate(sheet.names) if i not in (label, model))
+    has_counts = any(each.option.holds == "counts" for each in beside)
     reading = Reading(
         encoding=sheet.encoding,
-        decimal=mark,
+        decimal=mark or (hints.mark if has_counts else None),
         missing=MISSING,
         declared=(name,) if as_written else (),
         index_base=sheet.index_base,
@@ -135,7 +136,6 @@ def _read(
     sheet.notes.append(f"{what} are in column {name!r}, and labels in {sheet.names[label]!r}.")
     if others:
         sheet.notes.append(f"Columns left out: {listing((sheet.names[i] for i in others), most=20)}.")
-    has_counts = any(each.option.holds == "counts" for each in beside)
     table = PredictedFile(
         predicted,
         columns,
