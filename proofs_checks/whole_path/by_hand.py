@@ -64,9 +64,13 @@ def split_of(size, seed, share):
 def perceptron(X, signs, pilot, *, seed, restart, steps, bias):
     """For each iterate: its weights and intercept, and which rows no probe has touched. Then the fill values."""
     counted = np.delete(np.arange(len(X)), pilot)
-    fill = np.nanmean(X[pilot], axis=0) if len(pilot) else np.zeros(X.shape[1])
+    shown = [column[~np.isnan(column)] for column in X[pilot].T]
+    fill = np.array([column.mean() if len(column) else 0.0 for column in shown])
     centre = fill * bias
-    spread = np.sqrt(np.nanmean((X[pilot] - centre) ** 2, axis=0)) if len(pilot) else np.ones(X.shape[1])
+    spread = np.array(
+        [math.sqrt(np.mean((x - c) ** 2)) if len(x) else 0 for x, c in zip(shown, centre, strict=True)]
+    )
+    spread = np.where(spread, spread, 1.0)
     X = np.where(np.isnan(X), fill, X)
     a, b, untouched, iterates = np.zeros(X.shape[1]), 0.0, np.isin(np.arange(len(X)), counted), []
     probes = (counted[place] for place in places(seed, PROBES, restart, len(counted)))

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+import scipy.sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 import microchoice as mc
@@ -20,6 +21,9 @@ class Rows:
     X: np.ndarray
     y: np.ndarray
     groups: np.ndarray
+    is_sparse: bool = False
+    unknown: int = 2
+    """How many predictions are of values that no row has as its label."""
 
     @property
     def classes(self):
@@ -35,9 +39,8 @@ class Rows:
         }[option]
 
     def predictions(self, abstain=None):
-        """A few are of two values that no row has as its label."""
         said = guess(self.X, classes=self.classes)
-        said[5:7] = [-5, -6]
+        said[40 : 40 + self.unknown] = -5 - np.arange(self.unknown)
         return said if abstain is None else np.where(self.X[:, 2] > 15, abstain, said)
 
     def costs(self):
@@ -98,7 +101,7 @@ class Run:
 
     def issue(self, rows, shifts=SHIFTS):
         """The certificate, what predicts for it, and the arguments of `verify`."""
-        X, y, takes = rows.X, rows.y, self.kind.takes
+        X, y, takes = scipy.sparse.csr_array(rows.X) if rows.is_sparse else rows.X, rows.y, self.kind.takes
         columns = {name: rows.column(name) for name in COLUMNS if self.options.get(name)}
         options = (
             {"seed": SEED}

@@ -68,8 +68,12 @@ class Again:
     def assert_bound(self, stored, bound, level, errors, n):
         """L is the theory's, and the bound is the PUB's value there."""
         assert stored == pytest.approx(float(level), rel=1e-12)
-        pub, n_test, level = self.c.pub, self.c.n_test, float(level)
-        if pub == "binomial":
+        pub, n_test, level, errors, n = self.c.pub, self.c.n_test, float(level), int(errors), int(n)
+        if pub == "binomial" and level > 600:  # scipy's tail underflows.
+            admits = partial(PUB_DEFINITIONS[pub].admits, errors=errors, n=n, log_inv_delta=stored)
+            assert admits(gap := Fraction(bound) - Fraction(errors, n))
+            assert not admits(gap - Fraction(1, 10**9))
+        elif pub == "binomial":
             assert bound == 1 if errors == n else bound > 0
             assert bound > 1 - 1e-9 or binom.logcdf(errors, n, bound) == pytest.approx(-level, rel=1e-7)
         elif pub == "hypergeometric":
@@ -264,7 +268,7 @@ def again_tree(again):
             wrong[reached[place]] = truth[reached[place]] != node.outcome
             assert node.errors == wrong[reached[place]].sum()
     splits = [node for node in c.tree if hasattr(node, "threshold")]
-    assert splits
+    assert splits or again.asked.get("n_test", math.inf) < 100 or again.delta < 1e-9
     prices = {
         "classes": int(y.max()) + 1 if c.positive is None else 2,
         "columns": X.shape[1],
@@ -274,7 +278,9 @@ def again_tree(again):
         cuts = [by_hand.cuts_of(column) for column in X[again.units[pilot]].T]
         sizes = [len(cuts[split.column][0]) * (1 + cuts[split.column][1]) for split in splits]
         assert all(s.threshold in cuts[s.column][0] and (s.missing_left or cuts[s.column][1]) for s in splits)
-        assert (c.cut_counts.columns, list(c.cut_counts.cuts), again.ghosts(0)) == (X.shape[1], sizes, None)
+        prices["columns"] = sum(bool(thresholds) for thresholds, _ in cuts)
+        assert (c.cut_counts.columns, list(c.cut_counts.cuts)) == (prices["columns"], sizes)
+        assert again.ghosts(0) is None
         level = binned_level(cuts=sizes, **prices)
     else:
         level = continuous_level(

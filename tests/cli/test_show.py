@@ -22,7 +22,7 @@ KEYS = {
     "untouched": [*FIRST, "untouched_rows", "untouched_errors", "gap", "risk_bound"],
     "binned": ["j", "splits", *FIRST[1:], "gap", "risk_bound"],
 }
-KEYS |= dict.fromkeys(["predictions", "candidates"], (*FIRST, "gap", "risk_bound"))
+KEYS |= dict.fromkeys(["predictions", "candidates", "holdout", "threshold"], (*FIRST, "gap", "risk_bound"))
 KEYS |= {"exact": KEYS["paper"], "continuous": KEYS["binned"]}
 every_file = pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 
@@ -72,10 +72,12 @@ def test_each_step_adds_up_to_its_bound(file, steps):
         assert step["j"] == j
         assert vars(stored).items() <= step.items()
         k = step.get("splits", j)
-        assert step["t"] == close(1 / (len(cert.trace) if cert.model == "fixed" else (k + 1) * (k + 2)))
+        is_a_run = cert.model in ("perceptron", "tree")
+        assert step["t"] == close(1 / ((k + 1) * (k + 2) if is_a_run else len(cert.trace)))
         rate = step.get("untouched_errors", step["errors"]) / step.get("untouched_rows", cert.n)
         lift = 1 / cert.n_test if cert.n_test else 0
-        if step["risk_bound"] == 1 and not cert.pub_built_in:  # Its gap cannot be read off a clipped bound.
+        is_clipped = step["risk_bound"] == 1 and not cert.pub_built_in  # So its gap cannot be read off.
+        if is_clipped or cert.guarantees[0].losses or cert.method == "threshold":
             assert step["gap"] is None
         else:
             assert step["risk_bound"] == close(min(1, rate + step["gap"] + lift))

@@ -46,8 +46,8 @@ def confirmed(pub):
 
 
 def certify(method, pub):
-    train = {"perceptron": mc.certify_perceptron, "tree": mc.certify_tree}[TRAINED[method]]
-    return train(X, y, method=method.name, pub=pub, max_steps=8, seed=0)
+    length = {"rounds" if TRAINED[method] == "boosting" else "max_steps": 8}
+    return mc.certify(X, y, model=TRAINED[method], method=method.name, pub=pub, seed=0, **length)
 
 
 @every_method
@@ -61,12 +61,13 @@ def test_a_copy_of_the_exact_pub_passes_and_changes_nothing(method):
 @every_method
 def test_a_value_that_is_too_low_stops_every_kind_of_run(method):
     low = scaled(method.pub_type, 0.8)
-    estimator = {"perceptron": mc.CertifiedPerceptron, "tree": mc.CertifiedTree}[TRAINED[method]]
-    for run in [
-        lambda: certify(method, low),
-        lambda: estimator(method=method.name, pub=low).fit(X, y),
-        lambda: mc.compare(X, y, model=TRAINED[method], pub=low, max_steps=8),
-    ]:
+    runs = [lambda: certify(method, low)]
+    if estimator := {"perceptron": mc.CertifiedPerceptron, "tree": mc.CertifiedTree}.get(TRAINED[method]):
+        runs += [
+            lambda: estimator(method=method.name, pub=low).fit(X, y),
+            lambda: mc.compare(X, y, model=TRAINED[method], pub=low, max_steps=8),
+        ]
+    for run in runs:
         with pytest.raises(mc.InputError, match=r"^the PUB 'scaled' is too low.*second try"):
             run()
 

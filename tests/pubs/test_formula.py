@@ -211,7 +211,7 @@ def test_a_condition_that_balls_cannot_decide_takes_the_safe_side(condition):
     [
         (sympy.Symbol("N") * L, {}, "the symbols 'N'; it may use 'errors', 'm', .*'δ'"),
         (sympy.Symbol("K") * L, {}, "has 'K'.*pub_from_tail"),
-        (sympy.erf(L), {}, r"has erf\(log_inv_delta\), which cannot be enclosed.*binomial_tail"),
+        (sympy.zeta(L), {}, r"has zeta\(log_inv_delta\), which cannot be enclosed.*binomial_tail"),
         (sympy.Function("bernoulli_kl")(q, L), {}, "cannot be enclosed"),
         (sympy.I * L, {}, "has I"),
         (L / 0, {}, "has zoo"),

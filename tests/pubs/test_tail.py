@@ -171,8 +171,8 @@ def test_a_gap_takes_few_values_of_the_tail(tail, monkeypatch):
         (q, "has neither p nor K"),
         (p * sympy.Symbol("L"), "the symbols 'L'; it may use"),
         (p * sympy.Symbol("delta"), "the symbols 'delta'; it may use"),
-        (sympy.Sum(p**K, (K, 0, m)), "the tail of 'mine' has Sum.*binomial_tail"),
-        (sympy.erfc(p), r"has erfc\(p\), which cannot be enclosed"),
+        (sympy.Product(p**K, (K, 0, m)), "the tail of 'mine' has Product.*binomial_tail"),
+        (sympy.zeta(p), r"has zeta\(p\), which cannot be enclosed"),
         (lambda m, n, p: 1, "must be a sympy expression"),
     ],
 )

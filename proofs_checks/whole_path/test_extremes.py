@@ -1,0 +1,182 @@
+"""The same checks far from the usual: on tables of awkward shapes, and with each number at an extreme."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+
+import microchoice as mc
+from microchoice.core import lift, procedure, ranks
+from microchoice.core.ledger import Ledger
+from proofs_checks.support.marks import EXAMPLES, checks
+from proofs_checks.whole_path import by_hand
+from proofs_checks.whole_path.runs import SEED, WITH_DEFAULTS, Rows, over, rows_of
+from proofs_checks.whole_path.test_counts import assert_found_again
+
+RUNS = [run for run in WITH_DEFAULTS if run.via == "function"]
+TRAINED = [run for run in RUNS if run.kind.takes == "features"]
+PERCEPTRONS = [run for run in RUNS if run.kind.name == "perceptron"]
+WITH_GHOSTS = [run for run in RUNS if run.method.has_ghost]
+
+
+def given(run, **options):
+    """The run, with those of these options that it takes."""
+    names = {option.name for option in run.kind.every_option} - (
+        {"per_class"} if run.method.has_ghost else set()
+    )
+    options = {"rounds": 3} | options
+    return replace(run, options={name: v for name, v in options.items() if name in names and v is not None})
+
+
+def assert_right(run, rows):
+    assert_found_again(run, rows)
+    c, _, evidence = run.issue(rows)
+    assert mc.verify(c, **evidence).mismatch is None
+    return c
+
+
+@cache
+def nearly_separable():
+    """Mistakes are so rare that a perceptron probes hundreds of rows for each."""
+    rows = rows_of(6000)
+    return Rows(rows.X + np.outer(rows.y, [1.5, 0, 0]), rows.y ^ (np.arange(6000) % 1500 == 9), rows.groups)
+
+
+@checks("stored_counts", EXAMPLES)
+@over(PERCEPTRONS)
+def test_a_long_run_with_rare_mistakes(run):
+    assert len(assert_right(given(run, max_steps=150, keep="last"), nearly_separable()).trace) == 151
+
+
+@checks("stored_counts", EXAMPLES)
+@pytest.mark.parametrize("bias", [True, False])
+@over(TRAINED)
+def test_a_sparse_table_with_empty_rows(run, bias):
+    rows = rows_of(900)
+    X = np.where(np.abs(np.nan_to_num(rows.X)) > [0.9, 1.2, 12], np.nan_to_num(rows.X), 0)
+    assert_right(
+        given(run, bias=bias, keep="last", assume="repeats-are-chance"), Rows(X, rows.y, None, is_sparse=True)
+    )
+
+
+@checks("who_sees_what", EXAMPLES)
+@pytest.mark.parametrize("cell", [np.nan, 0.0, 7.0])
+@over([*PERCEPTRONS, *(run for run in RUNS if run.method.pilot_cuts)])
+def test_a_column_of_which_the_pilot_shows_nothing(run, cell):
+    rows = rows_of(700)
+    X = rows.X.copy()
+    X[by_hand.pilot_of(700, SEED), 1] = cell
+    assert_right(given(run, keep="last"), Rows(X, rows.y, None))
+
+
+@checks("who_sees_what", EXAMPLES)
+@pytest.mark.parametrize("size", [3, 60])
+@over(RUNS)
+def test_many_small_groups_and_large_ones_that_mostly_share_a_label(run, size):
+    rows, groups = rows_of(9000), np.arange(9000) // size
+    y = (groups % 2) ^ (np.arange(9000) % 17 == 0)
+    assert_right(given(run, groups=True), Rows(rows.X + np.outer(y - rows.y, [1, 0, 0]), y, groups))
+
+
+@checks("stored_counts", EXAMPLES)
+@over([run for run in RUNS if run.kind.name == "tree"])
+def test_a_tree_of_hundreds_of_splits_on_columns_with_missing_values(run):
+    X = np.random.default_rng(0).random((40_000, 3))
+    y = ((X[:, 0] * 23).astype(int) * 7 + (X[:, 1] * 23).astype(int) ** 2) % 29
+    X[::50, 1] = np.nan
+    c = assert_right(given(run, max_steps=900, per_class=True), Rows(X, y, None))
+    assert c.trace[c.step].splits > 256
+
+
+@checks("stored_counts", EXAMPLES)
+@over([run for run in RUNS if run.kind.takes == "predictions"])
+def test_many_predictions_that_are_no_label_and_many_classes_without_an_error(run):
+    rows = rows_of(3000, 30)
+    X = np.c_[np.where(rows.y < 4, rows.X[:, 0], rows.y), rows.X[:, 1:]]
+    assert_right(given(run, per_class=True, precision=True, by=True), Rows(X, rows.y, None, unknown=90))
+
+
+@checks("stored_counts", EXAMPLES)
+@pytest.mark.parametrize("delta", [1e-40, 0.49])
+@over(RUNS)
+def test_an_extreme_delta(run, delta):
+    assert_right(
+        given(run, delta=delta, per_class=True, min_recall=0.5 if run.kind.takes == "scores" else None),
+        rows_of(3000),
+    )
+
+
+@checks("stored_counts", EXAMPLES)
+@over(PERCEPTRONS)
+def test_many_restarts(run):
+    assert_right(given(run, restarts=70, max_steps=1), rows_of(700))
+
+
+@checks("stored_counts", EXAMPLES)
+@pytest.mark.parametrize("pub", ["hypergeometric", "gat-wor"])
+@pytest.mark.parametrize("n_test", [60, 40_000])
+@over(WITH_GHOSTS)
+def test_a_ghost_sample_far_from_n(run, n_test, pub):
+    assert_right(given(run, n_test=n_test, pub=pub), rows_of(3000))
+
+
+@checks("free_choice", EXAMPLES)
+@over([run for run in PERCEPTRONS if not run.method.has_ghost])
+def test_step_weights_that_overspend_late_are_refused(run):
+    with pytest.raises(mc.InputError, match="t_0 to t_300 sum to more than 1"):
+        given(run, max_steps=400, keep="last", step_weights=lambda j: Fraction(1, 300)).issue(rows_of(700))
+
+
+def late(real, change, calls):
+    """The function, but with its results changed after so many calls."""
+    count = iter(range(10**9))
+    return lambda *a, **k: change(real(*a, **k)) if next(count) >= calls else real(*a, **k)
+
+
+SABOTAGE = {
+    "lift": lambda calls: patch.object(
+        lift, "_clipped", late(lift._clipped, lambda x: x * (1 - 1e-7) - (x == 1), calls)
+    ),
+    "level": lambda calls: patch.object(
+        Ledger, "log_inv_delta", late(Ledger.log_inv_delta, lambda L: L - 1e-6, calls)
+    ),
+    "price": lambda calls: patch.object(procedure, "charge_rank", late(ranks.charge_rank, _refunded, calls)),
+}
+
+
+def _refunded(ledger):
+    return ledger.charge(Fraction(101, 100))
+
+
+@checks("verified_bounds", EXAMPLES)
+@pytest.mark.parametrize("n_test", [900, None, 70_000])
+@pytest.mark.parametrize("calls", [0, 55])
+@pytest.mark.parametrize("part", [*SABOTAGE, "rank"])
+def test_verify_refuses_what_a_faulty_producer_issues_however_late_the_fault(part, calls, n_test):
+    """Such a certificate agrees with itself, and has the right checksum."""
+    rows, method = rows_of(6000), mc.extending.Request("perceptron").method
+    law = replace(ranks.GEOMETRIC, draw=late(ranks.geometric_rank, lambda rank: max(1, rank - 1), calls))
+    fault = patch.dict(method.bound.keywords, law=law) if part == "rank" else SABOTAGE[part](calls)
+    with fault:
+        c = mc.certify_perceptron(rows.X, rows.y, max_steps=65, keep="last", n_test=n_test, seed=SEED)
+    assert c.trace[60].rank
+    assert not mc.verify(c, rows.X, rows.y)
+
+
+class TooLow(mc.IidPub):
+    name = "too-low"
+
+    def gap(self, *, errors, n, log_inv_delta):
+        return 0.9 * mc.get_pub("binomial").gap(errors=errors, n=n, log_inv_delta=log_inv_delta)
+
+
+@checks("verified_bounds", EXAMPLES)
+def test_verify_refuses_an_invalid_pub_even_if_it_is_given_the_code():
+    rows = rows_of(700)
+    with patch("microchoice.pubs.registry.confirmed", lambda pub, _: pub):
+        c = mc.certify_predictions(rows.y, rows.predictions(), pub=TooLow)
+    for pub in (None, TooLow):
+        assert not mc.verify(c, y=rows.y, predicted=rows.predictions(), pub=pub)
