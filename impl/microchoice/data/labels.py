@@ -106,7 +106,7 @@ def _encoded(labels: Cells, noun: str, name: str) -> tuple[tuple[Label, ...], ND
         refuse_missing(np.flatnonzero(np.isin(cells.codes, absent)).tolist(), noun)
     place = {value: i for i, value in enumerate(sorted(set(present)))}
     codes = np.array([place[value] for value in present], dtype=np.int32)
-    return tuple(map(_plain, place)), codes.take(cells.codes)
+    return tuple(map(_plain, place)), codes[cells.codes]
 
 
 def among_classes(

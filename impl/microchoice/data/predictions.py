@@ -77,7 +77,7 @@ def as_predictions(
             "threshold that was chosen without these rows, or let certify_threshold choose one"
         )
     place |= {label: i for i, label in enumerate(unknown, start=len(classes))}
-    places = np.array([place[label] for label in said], dtype=np.int64).take(codes)
+    places = np.array([place[label] for label in said], dtype=np.int64)[codes]
     if gives_up is not None:
         places[gives_up] = len(place)
     return Predictions(places, unknown, abstain)

@@ -39,7 +39,8 @@ class Words:
     def respelled(self, spell: Callable[[str | None], str | None]) -> "Words":
         """The column with each value replaced. Values that get one spelling become one."""
         spelled = Words.of(map(spell, self.distinct))
-        return Words(spelled.distinct, spelled.codes[self.codes])
+        keeps_places = len(spelled.distinct) == len(self.distinct)
+        return Words(spelled.distinct, self.codes if keeps_places else spelled.codes[self.codes])
 
     def entries(self, place: dict[str | None, int]) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
         """The rows whose value has a ``place``, and those places."""

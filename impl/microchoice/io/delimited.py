@@ -111,7 +111,8 @@ def _unpadded(content: bytes, separator: str) -> bytes:
     if separator == " ":
         content = re.sub(rb"(?m)^ +|(?<! ) +$", b"", content.replace(b"\t", b" "))
         return re.sub(rb"((?<![^ \n])%s)|( ) +" % _QUOTED, rb"\1\2", content)
-    if b'"' in content and (b'" ' in content or b' "' in content):
+    end = content.rfind(b'"') + 2  # Often only the header has quotes.
+    if content.find(b'" ', 0, end) >= 0 or content.find(b' "', 0, end) >= 0:
         return re.sub(rb"(?<![^%s\n]) *(%s) *" % (re.escape(separator).encode(), _QUOTED), rb"\1", content)
     return content
 
@@ -146,7 +147,7 @@ def _grid(content: bytes, separator: str, spans: _Spans) -> Grid:
     cuts = np.searchsorted(starts, np.arange(0, len(content), max(_BLOCK, 2**11 * length)))
     pieces = list(itertools.pairwise(sorted({*cuts.tolist(), len(lines)})))
     table = pa.concat_tables(ordered_map(parse, pieces, large=len(pieces) > 2))
-    return Grid(table, np.delete(lines, list(others)), sorted(others.values()), empty)
+    return Grid(table, np.delete(lines, list(others)) if others else lines, sorted(others.values()), empty)
 
 
 def _usual_length(content: bytes, separator: str) -> int:
@@ -166,16 +167,16 @@ def _row_starts(content: bytes, spans: _Spans) -> tuple[Indices, Indices, Indice
     """The bytes at which rows start, and the file's end; the lines on which they do; and the empty lines."""
     data = np.frombuffer(content, np.uint8)
     blocks = range(0, len(data), step := _BLOCK // 4)
-    starts = np.concatenate(
-        [[0], *(np.flatnonzero(data[at : at + step] == ord("\n")) + at + 1 for at in blocks)]
-    )
-    starts = starts[starts < len(data)]
-    outside = np.ones(len(starts), dtype=bool)
+    after_newlines = (np.flatnonzero(data[:-1][at : at + step] == ord("\n")) + at + 1 for at in blocks)
+    starts = np.concatenate([[0], *after_newlines, [len(data)]])
+    outside = np.ones(len(starts) - 1, dtype=bool)
     for start, end in spans:
         outside[np.searchsorted(starts, start, "right") : np.searchsorted(starts, end)] = False
-    empty = data[starts] == ord("\n")
-    rows = np.flatnonzero(outside & ~empty)
-    return np.append(starts[rows], len(data)), rows + 1, np.flatnonzero(outside & empty) + 1
+    empty = data[starts[:-1]] == ord("\n")
+    lines = np.flatnonzero(is_row := outside & ~empty)
+    lines += 1
+    starts = starts if is_row.all() else starts[np.append(is_row, True)]
+    return starts, lines, np.flatnonzero(outside & empty) + 1
 
 
 def _cells_of_several_lines(content: bytes, separator: str) -> tuple[_Spans, list[str]]:

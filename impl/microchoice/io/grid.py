@@ -21,7 +21,7 @@ from microchoice.io.sheet import Hints, Sheet, as_words, numbered_names
 Row = tuple[int, list[str]]
 """A line number, and that line's stripped cells."""
 
-_SAMPLE_ROWS, _FEW_ROWS = 2000, 50
+_SAMPLE_ROWS, _FEW_ROWS, _ROWS_IN_CACHE = 2000, 50, 2**16
 _RULE, _UNDERLINE = re.compile(r"(?=.*---)[-+= ]+"), re.compile(r"(?=.*---)[-:| ]+")
 _ROW_COUNT = re.compile(r"\((\d{1,12}) rows?(?: affected)?\)")
 
@@ -76,7 +76,7 @@ def find_table(grid: Grid, hints: Hints, description: str) -> Sheet:
 
 def _sheet(grid: Grid, hints: Hints, description: str) -> Sheet:
     kept, others = _filled_rows(grid.table), [row for row in grid.others if any(row[1])]
-    table, lines = grid.table if kept.all() else grid.table.filter(kept), grid.lines[kept]
+    table, lines = (grid.table, grid.lines) if kept.all() else (grid.table.filter(kept), grid.lines[kept])
     empty = [
         *grid.empty.tolist(),
         *grid.lines[~kept].tolist(),
@@ -134,7 +134,8 @@ def _as_table(rows: Sequence[Sequence[str]]) -> Any:
 
 def _filled(strings: Any) -> NDArray[np.bool_]:
     """Which cells hold more than padding."""
-    return as_numpy(pc.binary_length(pc.utf8_trim_whitespace(strings))) > 0
+    pieces = (strings[at : at + _ROWS_IN_CACHE] for at in range(0, len(strings) + 1, _ROWS_IN_CACHE))
+    return np.concatenate([as_numpy(pc.binary_length(pc.utf8_trim_whitespace(each))) > 0 for each in pieces])
 
 
 def _filled_rows(table: Any) -> NDArray[np.bool_]:

@@ -83,7 +83,8 @@ def distinct_cells(strings: Any) -> tuple[Any, NDArray[np.integer]]:
     """The different cells in order of appearance, and each row's place among them."""
     coded = strings.dictionary_encode(null_encoding="encode")
     coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
-    return coded.dictionary, as_numpy(coded.indices)
+    codes: NDArray[Any] = np.from_dlpack(coded.indices) if len(coded) else np.empty(0, int)
+    return coded.dictionary, codes
 
 
 def plain_numbers(strings: Any, values: Floats) -> tuple[Floats, Mark | None] | None:
