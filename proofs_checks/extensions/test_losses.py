@@ -91,6 +91,12 @@ def test_a_wealth_of_just_1_over_delta_rejects(claim):
     assert happens(claim, **given, true_mean=Fraction(1, 2))
 
 
+@checks("pub_anytime_betting", EXAMPLES)
+def test_the_first_look_is_after_the_first_loss():
+    given = leaves((0,), {Fraction(1): 1}, delta=1)
+    assert not happens("pub_anytime_betting", **given, bound_at={0: 0, 1: 1}, true_mean=1)
+
+
 @checks("pub_anytime_betting", CROSS_CHECKED)
 def test_at_each_look_the_codes_bound_is_the_least_that_passes_the_stated_test():
     sample, claim = SAMPLES[1][:3], "pub_anytime_betting"

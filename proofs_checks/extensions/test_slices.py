@@ -8,12 +8,23 @@ from itertools import product
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy.stats import binom, norm
 
 import microchoice as mc
 from microchoice.pubs.losses import Losses
+from microchoice.pubs.registry import BUILT_IN
 from microchoice_theory.extensions.threshold import RECALL_SHARE
-from proofs_checks.support.marks import CROSS_CHECKED, ENUMERATED, EXAMPLES, SIMULATED, checks
+from microchoice_theory.pub_definitions import PUB_DEFINITIONS
+from proofs_checks.support.marks import (
+    CROSS_CHECKED,
+    ENUMERATED,
+    EXAMPLES,
+    PROPERTY_TESTED,
+    SIMULATED,
+    checks,
+)
 from proofs_checks.support.outcomes import HAIR, happens, sides
 
 PLACES = np.arange(90)
@@ -133,6 +144,7 @@ def test_each_side_of_a_threshold_fails_just_above_the_certificates_bound(digits
     most_missed, most_raised = Fraction(recall.bound), Fraction(alarms.bound)
     assert fails(most_missed + HAIR, 0)
     assert fails(0, most_raised + HAIR)
+    assert fails(most_missed + HAIR, 0, cut=0), "a lower threshold is covered"
     assert not fails(most_missed - HAIR, most_raised - HAIR)
     assert not fails(1, 0, c.threshold + HAIR), "a higher threshold misses too many, and is not covered"
 
@@ -142,6 +154,15 @@ def test_a_rate_that_equals_its_bound_is_no_failure():
     given = of_a_threshold([1, 0], [3, 2], 3, 0) | {"rate_bound": lambda *_: 1, "recall_share": RECALL_SHARE}
     rates = dict.fromkeys(["miss_rate_at", "alarm_rate_at"], lambda _: 1)
     assert sides("threshold", [(1, {})], **given, **rates, delta=DELTA) == (0, DELTA)
+
+
+@checks("threshold", PROPERTY_TESTED)
+@pytest.mark.parametrize("name", [name for name, pub in BUILT_IN.items() if isinstance(pub, mc.IidPub)])
+@settings(max_examples=25)
+@given(n=st.integers(1, 300), rate=st.floats(0, 1), level=st.floats(0.01, 40))
+def test_no_built_in_pub_is_below_the_exact_one(name, n, rate, level):
+    case = {"errors": round(rate * n), "n": n, "log_inv_delta": level}
+    assert PUB_DEFINITIONS["binomial"].admits(Fraction(BUILT_IN[name].gap(**case)), **case)
 
 
 @checks("threshold", ENUMERATED)

@@ -171,8 +171,8 @@ CHANGES = [
     Change(
         "verify accepts any bound where no row is untouched",
         "verification/bound_checks.py",
-        "(level is not None and self._admits(",
-        "(level is None or self._admits(",
+        "(level is not None and self.admits(",
+        "(level is None or self.admits(",
         "verified_bounds",
     ),
     Change(
@@ -259,8 +259,8 @@ CHANGES += [
     Change(
         "verify trusts an outside PUB",
         "verification/bound_checks.py",
-        '[PUB_DEFINITIONS[name if built_in else "hypergeometric" if ghost else "binomial"]]',
-        "[PUB_DEFINITIONS[name]] if built_in else []",
+        'PUB_DEFINITIONS["hypergeometric" if ghost else "binomial"],',
+        "",
         AT_USE,
     ),
 ]
@@ -284,11 +284,17 @@ CHANGES += [
         "        last.fit(before.transform(X[fitting]), labels[fitting])\n",
         "labels_by_heart",
     ),
-    Change("the classes unpaid", CLASSES, "Fraction(1, len(counts))", "Fraction(1)", "many_classes"),
+    Change(
+        "the classes unpaid",
+        CLASSES,
+        "if self.anytime else slices.size)",
+        "if self.anytime else 1)",
+        "many_classes",
+    ),
     Change(
         "δ not halved for the classes",
         CLASSES,
-        "Fraction(self.delta) / (1 + len(self.rates))",
+        "Fraction(self.delta) / (1 + sum(rate.parts for rate in self.rates))",
         "Fraction(self.delta)",
         "test_classes",
     ),
