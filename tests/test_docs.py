@@ -118,7 +118,7 @@ def test_links_and_named_source_files_exist(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
     sources = [
         f"/{path.as_posix()}"
-        for top in ("impl", "theory", "proofs_checks", "tests")
+        for top in ("impl", "theory", "proofs_checks", "tests", "examples")
         for path in (ROOT / top).rglob("*.py")
     ]
     named = re.findall(r"`(?:pytest )?([\w/*]+\.py)`", text)

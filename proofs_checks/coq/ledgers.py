@@ -185,6 +185,8 @@ def _threshold(c):
     """The recall's line has the misses that were allowed. The error rate is a mixture of the two rates."""
     if c.method not in _FIXED or [each.quantity for each in c.guarantees] != ["error", "miss", "miss"]:
         raise Declined("it has a threshold, but not just the three bounds that go with one")
+    if c.asked.get("anytime"):
+        raise Declined("it has a threshold, which no theorem covers at any time")
     error, *sides = c.guarantees
     if sum(each.rows for each in sides) != c.n:
         raise Declined("its positives and negatives do not add up to its rows")

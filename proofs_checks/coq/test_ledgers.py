@@ -259,6 +259,7 @@ def test_any_other_pub_is_held_to_the_exact_tail(coq):
         (lambda: predictions(groups=PLACES // 4, pub="hoeffding"), "the error rests on the PUB 'hoeffding'"),
         (lambda: predictions(anytime=True, pub="anytime-binomial"), "rests on the PUB 'anytime-binomial'"),
         (lambda: mc.certify_predictions(Y, np.where(PLACES, SAID, 5), precision=True), "how many there are"),
+        (lambda: replace(mc.certify_threshold(Y, Y, 1, 0.8), asked={"anytime": True}), "covers at any time"),
     ],
 )
 def test_what_the_checker_does_not_handle_is_declined(certify, reason):

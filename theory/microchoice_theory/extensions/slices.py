@@ -59,7 +59,7 @@ _MOVED = named("L_s", MOVED_LEVEL.expression.xreplace({L: _OF_A_CLASSIFIER, shar
 _SCALED_BACK = named("U", a + (b - a) * loss_bound(c, _MOVED))
 
 _WEIGHTS = (
-    "The classifiers and their weights μ(c) > 0, which sum to at most 1, are made without the counted rows."
+    "The classifiers and their μ(c) > 0 are made without the counted rows, and the weights sum to at most 1."
 )
 _SLICING = (
     "A row's slice, and whether it is a fault, are fixed functions of the row and of c. R(c | y) is the chance of a "
