@@ -24,6 +24,8 @@ WORDS = (
     "steps-learn-nothing",
     "predicts-row-by-row",
     "old-answers-are-errors",
+    "other-answers-are-errors",
+    "no-subtotals",
     PUB_HAS_ITS_LEVEL,
     "COLUMN-is-no-count",
     "COLUMN-is-a-feature",

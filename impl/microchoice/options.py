@@ -132,6 +132,8 @@ def file_fingerprint(name: str, file: Any) -> str:
             return f"sha256:{hashlib.file_digest(stream, 'sha256').hexdigest()}"
     except OSError as error:
         raise InputError(f"cannot read the model's file {file}: {error.strerror}") from error
+    except ValueError as error:
+        raise InputError(f"{name} cannot be the name of a file: {error}") from error
 
 
 ABOUT = Option(

@@ -10,7 +10,7 @@ from microchoice.errors import InputError, require_delta
 from microchoice.limits import MAX_SAMPLE
 from microchoice.numerics.search import least_true
 from microchoice.options import DELTA, require_fraction
-from microchoice.render.text import confidence, percent
+from microchoice.render.text import confidence, count_of, percent
 
 POWER = 0.8
 _WIDEST_WINDOW = 10_000
@@ -35,12 +35,13 @@ class Plan:
     def summary(self) -> str:
         lines = [
             f"To show an error rate of at most {percent(self.max_risk)} with {confidence(self.delta)} confidence takes "
-            f"{self.rows_with_no_errors:,} rows, if the model errs on none."
+            f"{count_of(self.rows_with_no_errors, 'row')}, if the model errs on none."
         ]
         if self.expected:
             lines.append(
                 f"If its true error rate is {percent(self.expected)}, count {self.rows:,} rows or more. The chance of "
-                f"passing is then at least {percent(self.power)}; just so many pass with up to {self.errors:,} errors."
+                f"passing is then at least {100 * self.power:.12g}%; just so many pass with up to "
+                f"{self.errors:,} errors."
             )
         return "\n".join(lines)
 

@@ -117,6 +117,8 @@ class GuaranteeKind:
         For the ``quantity`` of each of those, what a sentence calls it.
     meaning : str
         A sentence that explains it to a reviewer.
+    facts : callable
+        From the option's value to what the page lists of it, as pairs of a name and a text.
     clause : callable, optional
         From a certificate to what the guarantee's sentence says of it, if the ``words`` are not enough.
     assumptions : sequence of str
@@ -135,6 +137,7 @@ class GuaranteeKind:
     rates: Callable[[Any], Sequence[Rate | Loss]] = lambda _: ()
     words: Mapping[str, str] = field(default_factory=dict)
     meaning: str = ""
+    facts: Callable[[Any], Sequence[tuple[str, str]]] = lambda _: ()
     clause: Callable[[Any], str] | None = None
     assumptions: Sequence[str] = ()
     gates: Mapping[str, str] = field(default_factory=dict)

@@ -18,7 +18,7 @@ from microchoice.core.guarantees import CountedRows, Loss, Rate, Slices
 from microchoice.core.methods import Method
 from microchoice.core.paths import Run
 from microchoice.core.threshold import Thresholded, at_recall
-from microchoice.data.beside import Column, columns_of, found_in, with_columns
+from microchoice.data.beside import Column, columns_of, found_in, require_same_order, with_columns
 from microchoice.data.dataset import Dataset
 from microchoice.data.labels import Label, near_identical, two_sides
 from microchoice.data.matrix import Floats
@@ -134,8 +134,13 @@ class Request:
         certificate: Certificate = self.kind.part("certify")(X, y, self)
         return certificate
 
-    def find_columns(self, X: Any) -> None:
-        """Take from X the columns that an option gave only by name."""
+    def find_columns(self, X: Any, y: Any) -> None:
+        """Take from X the columns that an option gave only by name. The others must be in the order of y."""
+        for name, values in [
+            ("groups", self["groups"]),
+            *((each.option.name, each.values) for each in self.columns),
+        ]:
+            require_same_order(y, name, values)
         self.columns = found_in(X, self.columns)
 
     def with_columns(self, whole: Dataset) -> Dataset:
@@ -241,7 +246,7 @@ class Request:
                 *warnings,
                 *_bound_warnings(run.kept.risk_bound, 1.0 if thresholded else majority_errors / cases),
             ),
-            "fingerprint": fields.get("fingerprint") or whole.fingerprint(),
+            "fingerprint": whole.with_beside(fields.pop("fingerprint", None) or whole.fingerprint()),
             "classes": data.classes,
             "positive": positive,
             "class_counts": count(counted.labels, counted.wrong, counted.times),

@@ -112,6 +112,7 @@ class Run:
         evidence, classes = {"X": X, "y": y, "groups": None} | columns, rows.classes
         if takes == "predictions":
             said = rows.predictions(options.get("abstain"))
+            options = {"assume": "other-answers-are-errors"} | options
             return mc.certify_predictions(y, said, **options), None, evidence | {"X": said}
         if takes == "scores":
             scores, options = Witness().decision_function(X), {"positive": 1, "min_recall": 0.8} | options

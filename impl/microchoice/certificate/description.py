@@ -232,6 +232,8 @@ class Description(Generic[_Certificate]):
         if for_losses := {each.pub for each in c.guarantees if each.pub} - {c.pub}:
             outside += printable(f", and {min(for_losses)} for losses")
         held = [*self.data_held(), *([] if c.threshold is None else ["the threshold is one row's score"])]
+        if subgroups := sum(each.option == "by" for each in c.guarantees):
+            held.append(f"the names of {count_of(subgroups, 'subgroup')}, with their counts")
         return [
             *self.error_facts(),
             *(
@@ -253,7 +255,7 @@ class Description(Generic[_Certificate]):
             *([("Shares of delta", self.shares())] if c.guarantees[1:] else []),
             *([] if c.seed is None else [("Seed", str(c.seed))]),
             *([("Data it holds", "; ".join(held))] if held else []),
-            *(("Gate", f"{gate.flag}: {'passed' if gate.passed else 'FAILED'}") for gate in c.gates),
+            *(("Gate", f"{gate.flag}: {gate.verdict}") for gate in c.gates),
             *([("Model file", printable(c.model_fingerprint))] if c.model_fingerprint else []),
             *(("About", clipped(f"{key} = {text}", 300)) for key, text in c.about.items()),
         ]
@@ -295,6 +297,10 @@ class Description(Generic[_Certificate]):
         """A sentence for each kind of guarantee that was asked for."""
         texts = [kind.meaning for kind in map(guarantee_kind, self.c.asked) if kind.meaning]
         return [text.replace("miss rate", "error rate") for text in texts] if self.merged_classes() else texts
+
+    def asked_facts(self) -> list[tuple[str, str]]:
+        """What the guarantees were given, such as the costs."""
+        return [fact for name, value in self.c.asked.items() for fact in guarantee_kind(name).facts(value)]
 
     def merged_classes(self) -> list[str]:
         """What an error is, if the classifier does not tell all the classes apart."""
@@ -340,8 +346,9 @@ class Description(Generic[_Certificate]):
             return []
         which = ", ".join(clipped(name, _LONGEST_NAME) for name in short[:3])
         more = f" and {len(short) - 3:,} more" if len(short) > 3 else ""
+        takes = "takes" if rate.guarantees[0].pub == "binomial" else "takes more than"
         return [
-            f"Too few rows for {which}{more}: even with no error, a bound of {percent(target)} takes {needed:,}."
+            f"Too few rows for {which}{more}: even with no error, a bound of {percent(target)} {takes} {needed:,}."
         ]
 
     def table(self, rate: SlicedRate, most: int | None = None) -> TextTable:

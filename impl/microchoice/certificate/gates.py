@@ -30,6 +30,10 @@ class Gate:
     def flag(self) -> str:
         return f"--{self.name.replace('_', '-')} {self.limit}"
 
+    @property
+    def verdict(self) -> str:
+        return "passed" if self.passed else "FAILED"
+
 
 def gated(c: "Certificate", name: str) -> list[Guarantee]:
     """The guarantees that the gate of this name is a limit on."""
@@ -64,12 +68,15 @@ def _advice(each: Guarantee, limit: float) -> str:
         return ""
     if each.errors >= limit * each.rows > 0:
         return f" So is the counted rate, {percent(each.errors / each.rows)}: more rows are unlikely to help."
-    advice = (
-        f" It takes at least {rows_with_no_errors(limit, each.log_inv_delta):,} rows, even with no error."
-    )
+    least = rows_with_no_errors(limit, each.log_inv_delta)
+    advice = f" It takes at least {least:,} rows, even with no error."
     with contextlib.suppress(InputError):  # The plan may be past the limits.
         if each.errors:
             rate = each.errors / each.rows
             rows = plan(limit, expected=rate, delta=math.exp(-each.log_inv_delta)).rows
             advice += f" At the counted rate, {percent(rate)}, it takes {rows:,} for an {POWER:.0%} chance of passing."
-    return advice
+    return (
+        advice
+        if each.pub == "binomial"
+        else f"{advice} That is with the exact bound, and this run's takes more."
+    )

@@ -242,7 +242,9 @@ def _is_of_the_built_in_data(certificate: "Certificate") -> bool:
         data = as_dataset(loaded.table, loaded.labels, certificate.columns)
     except InputError:
         return False
-    return certificate.fingerprint == fingerprint(data.features, data.codes)
+    return bool(certificate.column_options) or certificate.fingerprint == fingerprint(
+        data.features, data.codes
+    )
 
 
 def _verdict(
@@ -268,6 +270,7 @@ def _verdict(
         "Verified: this is the certified data, the errors recount, and the theory bears out the bound.",
         described(certificate).sentence(),
         *(printable(f"But the bound may be void. {doubt}") for doubt in doubts),
+        *(f"The gate {gate.flag} {gate.verdict}." for gate in certificate.gates),
         issued,
         *([] if certificate.pub_built_in else [f"That PUB's values were held to {held}{code}"]),
         "",

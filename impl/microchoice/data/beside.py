@@ -1,5 +1,6 @@
 """The other columns that a guarantee may read: subgroups, an old model's answers, counts."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,12 +13,14 @@ from microchoice.data.dataset import Dataset
 from microchoice.data.labels import Label, as_cells
 from microchoice.data.matrix import Indices
 from microchoice.data.predictions import as_predictions
+from microchoice.data.spelling import missing_ids
 from microchoice.doubts import Doubt
 from microchoice.errors import InputError, listing
 from microchoice.limits import MAX_LEVELS, MAX_SAMPLE
 from microchoice.options import Option
 
 MISSING_SUBGROUP = "(missing)"
+_TOTAL = re.compile(r"(?:\b|_)(?:(?:sub)?totals?|all|overall|sum|summe|gesamt)(?:\b|_)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,21 @@ def found_in(X: Any, columns: Iterable[Column]) -> list[Column]:
     return [found(column) if column.values is None else column for column in columns]
 
 
+def require_same_order(y: Any, name: str, values: Any) -> None:
+    """Rows are matched by position. Two pandas indexes that are the same but for their order may not mean that."""
+    if (
+        not (hasattr(y, "iloc") and hasattr(values, "iloc"))
+        or len(y) != len(values)
+        or y.index.equals(values.index)
+    ):
+        return
+    if y.index.nlevels == values.index.nlevels and y.index.isin(values.index).all():
+        raise InputError(
+            f"{name} has the index of y in another order, and rows are matched by position; give "
+            f"{name}.loc[y.index] to match them by index, or {name}.to_numpy() to keep their order"
+        )
+
+
 def with_columns(
     data: Dataset, columns: Iterable[Column], abstain: Label | None = None
 ) -> tuple[Dataset, list[Doubt]]:
@@ -69,15 +87,24 @@ def with_columns(
         elif column.option.holds == "answers":
             said = as_predictions(column.values, data.classes, data.rows, abstain, option)
             found = beside[f"{option}:{column.name}"] = said.slices(data.classes)
-            doubts += [_unknown_answers(column.name, said.unknown)] if said.unknown else []
+            is_blank = abstain is not None and missing_ids([str(abstain)]) and said.abstains(data.classes)
+            odd = (*said.unknown, *([abstain] if is_blank else []))
+            doubts += [_unknown_answers(column.name, odd)] if odd else []
         else:
             found = beside[f"{option}:{column.name}"] = _subgroups(column)
         if len(found.codes) != data.rows:
             raise InputError(
                 f"there are {data.rows:,} rows but {option} has {len(found.codes):,} entries; the lengths must match"
+                + (
+                    ", and several columns go in a frame or a dict"
+                    if column.option.flag_type is not str
+                    else ""
+                )
             )
     if times is not None:
         _refuse_totals(data, times)
+        for name, slices in {"label": data.labels(), **beside}.items():
+            doubts += subtotal_doubts(name.split(":", 1)[-1], slices, times)
     return replace(data, beside=beside, times=times), doubts
 
 
@@ -108,8 +135,12 @@ def _counts(column: Column) -> Indices:
     cells = as_cells(column.values, "count", column.option.name)
     if isinstance(cells, Coded) or cells.dtype.kind not in REAL_KINDS:
         cells = coded(cells)
+        if words := [value for value in cells.values if isinstance(value, str)]:
+            raise InputError(
+                f"the counts in {column.name!r} must be whole numbers, not the text {listing(words, most=3)}"
+            )
         try:
-            values = [np.nan if is_missing(v) or isinstance(v, str) else float(v) for v in cells.values]
+            values = [np.nan if is_missing(v) else float(v) for v in cells.values]
         except (TypeError, OverflowError) as error:
             raise InputError(f"the counts in {column.name!r} must be whole numbers: {error}") from error
         cells = np.array(values)[cells.codes]
@@ -137,7 +168,26 @@ def _refuse_totals(data: Dataset, times: Indices) -> None:
         )
 
 
-def _unknown_answers(name: str, unknown: tuple[Label, ...]) -> Doubt:
+def subtotal_doubts(column: str, values: Slices, counts: Any) -> list[Doubt]:
+    """It takes two signs: values that are blank or named like a total, with a multiple of all the other cases."""
+    names = list(map(str, values.names))
+    blank = set(missing_ids(names))
+    places = [i for i, name in enumerate(names) if name in blank or _TOTAL.search(name)]
+    total = float(counts[np.isin(values.codes, places)].sum())
+    if not (total and (rest := float(counts.sum()) - total) > 0 and total % rest == 0):
+        return []
+    return [
+        Doubt(
+            "no-subtotals",
+            f"The rows whose {column!r} is {listing(names[i] for i in places)} seem to be subtotals of the other "
+            "rows, so each case would be counted more than once.",
+            "Remove them, or group without ROLLUP and CUBE.",
+            "no row of the table is a subtotal of others",
+        )
+    ]
+
+
+def _unknown_answers(name: str, unknown: tuple[object, ...]) -> Doubt:
     """A misspelt answer is an error of the old model, and that flatters the new one."""
     return Doubt(
         "old-answers-are-errors",

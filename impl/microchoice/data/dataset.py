@@ -63,6 +63,15 @@ class Dataset:
             self.features if self.times is None else np.c_[self.features, self.times], self.codes
         )
 
+    def with_beside(self, digest: str) -> str:
+        """A fingerprint of these rows, extended to any columns ``beside`` them."""
+        for name in sorted(self.beside):
+            codes = np.ascontiguousarray(self.beside[name].codes, dtype="<i4")
+            extended = hashlib.sha256(digest.encode())
+            extended.update(codes.data)
+            digest = f"sha256:{extended.hexdigest()}"
+        return digest
+
     @property
     def whole(self) -> "Dataset":
         """All the rows that were read."""

@@ -33,6 +33,10 @@ class Predictions:
         """The rows by their predicted class. An unknown prediction gets no bound, since it may be free text."""
         return Slices(classes, self.codes, (*self.unknown, *([] if self.abstain is None else [self.abstain])))
 
+    def abstains(self, classes: tuple[Label, ...]) -> bool:
+        """Whether it does so on any row."""
+        return bool(self.codes.max() == len(classes) + len(self.unknown))
+
     def warnings(self) -> list[str]:
         """It quotes none of them, since they may be a model's free text."""
         if not (count := len(self.unknown)):

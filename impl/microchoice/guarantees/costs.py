@@ -18,14 +18,18 @@ _Table = Sequence[Sequence[Any]]
 
 def checked_costs(name: str, given: object) -> list[list[Any]]:
     """The table as plain data, from a mapping of each pair to its cost, or from its rows."""
+    from microchoice.data.cells import as_frame
+
     shape = f"{name} must map each pair (label, prediction) to its cost, as in {{('ill', 'well'): 20, …}}"
-    if isinstance(given, Mapping):
+    if (frame := as_frame(given)) is not None and {"label", "prediction", "cost"} <= set(frame.columns):
+        given = frame.select("label", "prediction", "cost").rows()
+    elif isinstance(given, Mapping):
         given = [(*pair, cost) if isinstance(pair, tuple) else () for pair, cost in given.items()]
     if not (
         isinstance(given, list | tuple) and all(isinstance(r, list | tuple) and len(r) == 3 for r in given)
     ):
         raise InputError(shape)
-    table = [[part.item() if hasattr(part, "item") else part for part in row] for row in given]
+    table = [[part.item() if getattr(part, "ndim", None) == 0 else part for part in row] for row in given]
     for label, prediction, cost in table:
         if not all(
             isinstance(x, str | int) or (isinstance(x, float) and math.isfinite(x))
@@ -42,8 +46,8 @@ def checked_costs(name: str, given: object) -> list[list[Any]]:
     return [[label, prediction, float(cost)] for label, prediction, cost in table]
 
 
-def _prices(table: _Table, labels: Sequence[Any], predictions: Sequence[Any]) -> list[list[float]]:
-    """The cost of each of these pairs. A right answer that the table leaves out costs 0.
+def _prices(table: _Table, labels: Sequence[Any], said: Slices) -> list[list[float]]:
+    """The cost of each pair of a label and what was ``said``. A right answer that the table leaves out costs 0.
 
     A class that only the table names may come in new rows, so its pairs must be there too.
     """
@@ -60,8 +64,10 @@ def _prices(table: _Table, labels: Sequence[Any], predictions: Sequence[Any]) ->
                 among.append(name)
         return known
 
+    rest = set(said.names).difference(labels)  # As "not ill", if the model tells one class from the others.
     rows, found = places(labels := list(labels), 0), {}
-    columns = places(predictions := list(dict.fromkeys([*predictions, *labels])), 1)
+    predictions = list(dict.fromkeys([*said.names, *said.others, *([] if rest else labels)]))
+    columns = places(predictions, 1)
     for label, prediction, cost in table:
         if (pair := (rows[label], columns[prediction])) in found:
             raise InputError(
@@ -69,7 +75,8 @@ def _prices(table: _Table, labels: Sequence[Any], predictions: Sequence[Any]) ->
             )
         found[pair] = cost
     pairs = itertools.product(enumerate(labels), enumerate(predictions))
-    absent = ((a, b) for (i, a), (j, b) in pairs if a != b and (i, j) not in found)
+    wrong = (((i, j), (a, b)) for (i, a), (j, b) in pairs if a != b and (b not in rest or a in said.names))
+    absent = (names for pair, names in wrong if pair not in found)
     if some := list(itertools.islice(absent, 4)):
         raise InputError(
             f"the costs have no entry for (label, prediction) {listing(some)}; every wrong answer needs one"
@@ -85,7 +92,7 @@ def _expected_cost(stored: _Table) -> list[Loss]:
         import numpy as np
 
         said = rows.predicted
-        prices = np.array(_prices(table, rows.labels.names, [*said.names, *said.others]))
+        prices = np.array(_prices(table, rows.labels.names, said))
         distinct, places = np.unique(prices, return_inverse=True)
         return Slices(distinct.tolist(), places.reshape(prices.shape)[rows.labels.codes, said.codes])
 
@@ -107,6 +114,9 @@ COSTS = GuaranteeKind(
     rates=_expected_cost,
     words={"cost": "expected cost"},
     meaning="The expected cost is what one prediction costs on average, in the units of the table of costs.",
+    facts=lambda table: [
+        (f"Cost of predicting {said!r} for {label!r}", f"{cost:,.15g}") for label, said, cost in table
+    ],
     gates={"cost": "max_cost"},
     limits=(0, math.inf),
     assumptions=(

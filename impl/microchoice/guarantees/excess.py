@@ -30,6 +30,7 @@ AGAINST = GuaranteeKind(
     rates=_excess,
     words={"excess": "excess over the old model's error rate"},
     meaning="The excess is this model's error rate less the old model's. Below 0, this model is the better.",
+    facts=lambda columns: [("The old model's predictions", repr(name)) for name in columns],
     gates={"excess": "max_excess"},
     limits=(-1, 1),
     suits=lambda kind: kind.takes in ("predictions", "estimators"),

@@ -61,6 +61,7 @@ def _answered(rows: CountedRows) -> Slices:
 
 
 def _require_value(name: str, value: object) -> object:
+    value = value.item() if hasattr(value, "item") and getattr(value, "ndim", None) == 0 else value
     if not isinstance(value, str | int | float) or value != value or value in (float("inf"), float("-inf")):
         raise InputError(f"{name} must be text or a number, not {value!r}; for a missing prediction, give ''")
     return value

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from microchoice.data.beside import Column
+from microchoice.core.guarantees import Slices
+from microchoice.data.beside import Column, subtotal_doubts
 from microchoice.data.cells import Coded
 from microchoice.data.identifiers import words_of
 from microchoice.data.matrix import Floats
-from microchoice.data.table import Reading
+from microchoice.data.table import Reading, Words
 from microchoice.doubts import Doubt, column_word
 from microchoice.errors import InputError
 from microchoice.io.features import read_features
@@ -21,12 +22,14 @@ from microchoice.io.selection import Selection
 from microchoice.io.sheet import Hints, Sheet
 
 _COUNT_NAME = re.compile(
-    r"(?:count|cnt|freq|frequency)(?: .*)?|(?:row|record|case|sample|prediction|total) (?:count|cnt)"
-    r"|(?:n|num|total)(?: ?(?:rows|cases|obs|records))?|rows|cases|size|len|tally|f0"
+    r"(?:count|cnt|freq|frequency)(?: .*)?"
+    r"|(?:n|num|total)(?: ?(?:rows|cases|obs|records))?|(?:n|nr|num|number)(?: of)? \w+s|\w+ (?:count|cnt)"
+    r"|number|rows|cases|size|len|tally|volume|f0"
 )
-_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{1,15})?")
+_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.0+)?|-?(?=.{1,16}$)(?:0|[1-9]\d*)\.\d*[1-9]")
+"""A numeral that loses nothing as a float. 1.10 is none, since it may differ from 1.1."""
 _WHOLE, _FRACTION = re.compile(r"\d[\d,]*(?:\.0*)?"), re.compile(r"-?\d*[.,]\d*[1-9]\d*(?:e-?\d+)?")
-_POINTED = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
+_LONG_INTEGER = re.compile(r"[+-]?\d{16,300}")
 _HEAD_ROWS = 2000
 
 
@@ -43,32 +46,64 @@ def read_numbers(sheet: Sheet, place: int, hints: Hints, noun: str) -> tuple[Flo
             f"the {noun}, in column {sheet.names[place]!r}, is missing or not finite on {sheet.where(absent[0])} "
             f"({len(absent):,} in all); every row needs one"
         )
+    if np.abs(values).max(initial=0) >= 2**53:
+        for cell in filter(_LONG_INTEGER.fullmatch, _cells(sheet.written(place))):
+            if int(cell) != float(cell):
+                raise InputError(
+                    f"the {noun} {cell}, in column {sheet.names[place]!r}, has too many digits for a float"
+                )
     return np.asarray(values).ravel(), table.reading
+
+
+def read_amounts(sheet: Sheet, place: int, hints: Hints, noun: str, *, are_whole: bool = False) -> Floats:
+    """Counts or costs, which must not be out by a factor of 1,000.
+
+    Only a flag, or commas between the cells, tells what 1,500 and 1.500 mean. A whole 2.000 needs the flag.
+    """
+    if hints.decimal is None and place in sheet.cells:
+        marks = r"[.,]" if sheet.separator != "," else r"\." if are_whole else "(?!)"
+        for cell in filter(
+            re.compile(rf"[1-9]\d{{0,2}}{marks}\d{{3}}").fullmatch, _cells(sheet.words(place))
+        ):
+            raise InputError(
+                f"in the {noun} {cell!r}, in column {sheet.names[place]!r}, the mark may group thousands or not; give "
+                "the decimal mark with --decimal"
+            )
+    is_plain = are_whole and hints.decimal is None and sheet.separator == ","
+    return read_numbers(sheet, place, replace(hints, decimal=".") if is_plain else hints, noun)[0]
+
+
+def _cells(words: Words) -> list[str]:
+    return [(cell or "").strip() for cell in words.distinct]
 
 
 def read_column(sheet: Sheet, wanted: Column, hints: Hints) -> Column:
     """Counts or subgroups. A subgroup is the cell as it is written, or a number if its whole column is plainly so."""
     place = sheet.place_of(wanted.name)
     if wanted.option.holds == "counts":
-        return Column(wanted.option, sheet.names[place], _read_counts(sheet, place, hints))
+        return Column(
+            wanted.option, sheet.names[place], read_amounts(sheet, place, hints, "count", are_whole=True)
+        )
+    if pair := sheet.shown_apart.get(place):
+        raise InputError(
+            f"column {sheet.names[place]!r} shows {pair[0]} and {pair[1]}, which may be two subgroups, but stores one "
+            "number; give its cells one format, or store them as text"
+        )
     words = sheet.written(place)
-    cells: list[Any] = [(cell or "").strip() or None for cell in words.distinct]
+    cells: list[Any] = [cell or None for cell in _cells(words)]
     if place not in sheet.declared_text and all(map(_NUMBER.fullmatch, filter(None, cells))):
         cells = [cell and float(cell) for cell in cells]
     return Column(wanted.option, sheet.names[place], Coded(cells, words.codes))
 
 
-def _read_counts(sheet: Sheet, place: int, hints: Hints) -> Floats:
-    """A count is whole, so in 1,500 the comma groups thousands, unless a flag says otherwise. But 2.000 may be 2."""
-    if hints.decimal is None and place in sheet.cells:
-        for cell in filter(
-            _POINTED.fullmatch, ((each or "").strip() for each in sheet.words(place).distinct)
-        ):
-            raise InputError(
-                f"in the count {cell!r}, in column {sheet.names[place]!r}, the point may group thousands or not; give "
-                "the decimal mark with --decimal"
-            )
-    return read_numbers(sheet, place, replace(hints, decimal=hints.decimal or "."), "count")[0]
+def left_out_subtotals(sheet: Sheet, others: Sequence[int], counts: Floats) -> list[Doubt]:
+    """The `subtotal_doubts` of the columns that no option reads."""
+    doubts = []
+    for place in others:
+        with contextlib.suppress(InputError):  # Such a column need not be readable.
+            words = sheet.words(place)
+            doubts += subtotal_doubts(sheet.names[place], Slices(_cells(words), words.codes), counts)
+    return doubts
 
 
 def grouped_doubts(sheet: Sheet, keys: Sequence[int], others: Sequence[int]) -> list[Doubt]:

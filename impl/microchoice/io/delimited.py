@@ -165,7 +165,7 @@ def _usual_length(content: bytes, separator: str) -> int:
 
 def _row_starts(content: bytes, spans: _Spans) -> tuple[Indices, Indices, Indices]:
     """The bytes at which rows start, and the file's end; the lines on which they do; and the empty lines."""
-    data = np.frombuffer(content, np.uint8)
+    data = np.frombuffer(content or b"\n", np.uint8)
     blocks = range(0, len(data), step := _BLOCK // 4)
     after_newlines = (np.flatnonzero(data[:-1][at : at + step] == ord("\n")) + at + 1 for at in blocks)
     starts = np.concatenate([[0], *after_newlines, [len(data)]])

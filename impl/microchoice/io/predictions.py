@@ -14,7 +14,7 @@ from microchoice.data.labels import Label
 from microchoice.data.matrix import Matrix
 from microchoice.data.table import Columns, Origin, PredictedFile, Reading
 from microchoice.errors import InputError, listing
-from microchoice.io.beside import grouped_doubts, read_column, read_numbers
+from microchoice.io.beside import grouped_doubts, left_out_subtotals, read_column, read_numbers
 from microchoice.io.labels import left_out_ids, read_groups, read_labels_and_predictions
 from microchoice.io.numerals import MISSING, distinct_cells
 from microchoice.io.read import opened
@@ -122,7 +122,8 @@ def _read(
     name, used = sheet.names[model], {*places, *(sheet.place_of(each.name) for each in answers.beside)}
     others = [i for i in range(len(sheet.names)) if i not in used]
     dropped = tuple(each for i, each in enumerate(sheet.names) if i not in (label, model))
-    has_counts = any(each.option.holds == "counts" for each in beside)
+    counts = next((each.values for each in beside if each.option.holds == "counts"), None)
+    has_counts = counts is not None
     reading = Reading(
         encoding=sheet.encoding,
         decimal=mark or (hints.mark if has_counts else None),
@@ -141,7 +142,9 @@ def _read(
         columns,
         left_out_ids(sheet, sorted(set(range(len(sheet.names))).difference(places))),
         None if has_counts else _as_numbers(sheet, others[:_MOST_OTHER_COLUMNS]),
-        () if has_counts else grouped_doubts(sheet, [place for place in used if place is not None], others),
+        grouped_doubts(sheet, [place for place in used if place is not None], others)
+        if counts is None
+        else left_out_subtotals(sheet, others, counts),
     )
     return Predicted(source, table, labels, tuple(sheet.notes), groups, beside)
 

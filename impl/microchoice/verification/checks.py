@@ -95,6 +95,7 @@ def verify(
         "whether other seeds or settings were tried, and this run picked among them",
         *recount.cannot_know(c),
         *([f"whether the model file that it records {of_the_file}"] if c.model_fingerprint else []),
+        *(["whether its gates were set beforehand, and no other was left out"] if c.gates else []),
         *(["whether its notes about the model are true"] if c.about else []),
         *(f"whether {each.clause}" for each in c.assumed or ()),
     )

@@ -82,11 +82,11 @@ class Recount(ABC, Generic[_Certificate]):
         try:
             whole = as_dataset(table, evidence.y, with_all_levels(table, c.columns), known_classes=c.classes)
             require_own_levels(table, whole.columns)
-            self.require_same_data(whole)
+            self.require_same_data(whole := self.with_columns(whole, evidence))
         except MismatchError as error:
             raise Unverified("data", str(error)) from error
         check_reading(c.columns)
-        data = self.one_row_a_group(self.with_columns(whole, evidence), evidence.groups)
+        data = self.one_row_a_group(whole, evidence.groups)
         self.doubts, self.warnings = [*self.doubts, *data_doubts(data)], reading_warnings(c.columns, table)
         return data
 
@@ -139,7 +139,7 @@ class Recount(ABC, Generic[_Certificate]):
     def require_same_data(self, data: Dataset) -> None:
         require_equal("rows", self.c.rows, data.cases)
         require_equal("classes", self.c.classes, data.classes)
-        require(self.c.fingerprint == data.fingerprint(), "fingerprint", OTHER_DATA)
+        require(self.c.fingerprint == data.with_beside(data.fingerprint()), "fingerprint", OTHER_DATA)
 
     def one_row_a_group(self, data: Dataset, groups: Any) -> Dataset:
         found = self.same_groups(groups)

@@ -65,6 +65,9 @@ class BoostingDescription(Description[BoostingCertificate]):
         counted = f"{percent(c.train_errors / c.n)}: {c.train_errors:,} of {c.n:,} rows"
         return [("Counted error", f"{counted} ({c.fitted_rows:,} others went to fitting)")]
 
+    def data_held(self) -> list[str]:
+        return [*super().data_held(), "a split's threshold may be one row's value"]
+
     def model_facts(self) -> list[tuple[str, str]]:
         return [
             (

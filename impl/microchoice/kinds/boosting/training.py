@@ -20,7 +20,7 @@ from microchoice.request import Request
 
 
 def certify(X: Any, y: Any, request: Request) -> BoostingCertificate:
-    request.find_columns(X)
+    request.find_columns(X, y)
     examined = request.rows_to_certify(as_dataset(X, y))
     whole, groups, has_threshold = examined.whole, examined.groups, request["min_recall"] is not None
     is_one_against_the_rest = has_threshold or request["positive"] is not None

@@ -32,7 +32,8 @@ class CandidatesRecount(FixedRecount):
         require_equal("rows", c.rows, len(codes))
         require_equal("classes", c.classes, classes)
         contents = contents_of(X)
-        require(c.fingerprint == contents.fingerprint(codes), "fingerprint", OTHER_DATA)
+        whole = self.with_columns(Dataset(np.empty((c.rows, 0)), c.columns, codes, classes), evidence)
+        require(c.fingerprint == whole.with_beside(contents.fingerprint(codes)), "fingerprint", OTHER_DATA)
         if c.columns.named and contents.columns.named:
             require_all_equal("columns.names", c.columns.names, contents.columns.names)
         groups = self.same_groups(evidence.groups)
@@ -48,7 +49,6 @@ class CandidatesRecount(FixedRecount):
             raise InputError(
                 f"the model failed to predict the counted rows: {type(error).__name__}: {error}"
             ) from error
-        whole = self.with_columns(Dataset(np.empty((c.rows, 0)), c.columns, codes, classes), evidence)
         doubts = RowDoubts(X, evidence.y, contents, whole, groups, self.draws())
         assumed = {each.what for each in c.assumed or ()}  # Such a column may have reached another candidate.
         unused = doubts.unused([evidence.model], fitting)

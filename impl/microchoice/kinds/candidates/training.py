@@ -54,7 +54,7 @@ def certify_candidates(X: Any, y: Any, request: Request) -> tuple[FixedCertifica
     """The certificate, and the fitted estimator that it is of."""
     seed, assumptions, groups = request.seed, request.assumptions, request["groups"]
     candidates, (classes, codes) = copied_candidates(request["estimators"], seed), encode_labels(y)
-    request.find_columns(X)
+    request.find_columns(X, y)
     X, groups = as_rows(X, len(codes)), None if groups is None else as_groups(groups, len(codes))
     fitting, counted = split(
         len(codes), groups.codes if groups else None, request["fit_fraction"], request.draws

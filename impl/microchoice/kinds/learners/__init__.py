@@ -62,7 +62,7 @@ def learner_kind(
         stored = Stored(learner, load, store)
 
     def certify(X: Any, y: Any, request: Request) -> LearnerCertificate:
-        request.find_columns(X)
+        request.find_columns(X, y)
         data, method = request.rows_to_certify(as_dataset(X, y)), request.method
         options = {name: request[name] for name in ("max_steps", "keep")}
         found = method.bound(

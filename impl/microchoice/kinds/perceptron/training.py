@@ -63,7 +63,7 @@ def certify_perceptron(X: Any, y: Any, **options: Any) -> PerceptronCertificate:
 
 
 def certify(X: Any, y: Any, request: Request) -> PerceptronCertificate:
-    request.find_columns(X)
+    request.find_columns(X, y)
     positive = (whole := as_dataset(X, y)).positive_class(request["positive"])
     with fingerprinting(whole.features, whole.codes) as fingerprint:
         data = request.rows_to_certify(whole)

@@ -56,7 +56,9 @@ class PredictionsDescription(FixedDescription):
         "The model's predictions were compared with the true labels, and the errors were counted."
     )
     about_the_model = "The model is known only by its predictions. The certificate does not hold it."
-    fingerprint_covers = "Here it covers only the labels and the predictions, and none of the model's inputs."
+    fingerprint_covers = (
+        "Here it covers only the labels, the predictions and the columns that the guarantees read."
+    )
     verify_cannot_know = (
         "It cannot know which model made the predictions, or whether that model had seen these rows."
     )

@@ -1,6 +1,6 @@
 """From a fixed classifier's predictions on the counted rows to a certificate."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -74,13 +74,14 @@ def certify_predictions(
 
 
 def certify(predicted: Any, y: Any, request: Request) -> FixedCertificate:
+    request.find_columns(None, y)
     given = predicted_rows(y, predicted, abstain=request["abstain"])
     given = replace(given, whole=request.with_columns(given.whole))
     groups = None if request["groups"] is None else as_groups(request["groups"], given.whole.rows)
     drawn = request.one_row_a_group(given.whole, groups) if groups and request.counts_a_row else None
     data = drawn if drawn and not request.error_is_a_mean else given.in_groups(groups)
     seed = request.seed if drawn else None
-    request.assumptions.settle(given.doubts(data), seed=seed)
+    request.assumptions.settle(given.doubts(data, request.limits), seed=seed)
     rows, said = given.all_counted(groups, drawn), given.said(data)
     return request.issue(
         FixedCertificate,
@@ -126,8 +127,10 @@ class PredictedRows:
             else rows
         )
 
-    def doubts(self, counted: Dataset) -> list[Doubt]:
+    def doubts(self, counted: Dataset, gates: Collection[str] = ()) -> list[Doubt]:
         doubts = [*label_doubts(counted), *class_doubts(self.unknown), *self.of_the_file]
+        if self.unknown and (self.abstain is not None or "max_false_discovery" in gates):
+            doubts.append(_other_answers(self.unknown))
         if self.other_cells is not None and not counted.groups:
             cells = (
                 self.whole.features,
@@ -136,6 +139,16 @@ class PredictedRows:
             )
             doubts += repeat_doubts(np.column_stack(cells), self.whole.codes)
         return doubts
+
+
+def _other_answers(unknown: tuple[Label, ...]) -> Doubt:
+    return Doubt(
+        "other-answers-are-errors",
+        f"The predictions take values that no row has as its label, {listing(unknown)}. Those would count as "
+        "errors, but not as abstentions, and no gate on the precision would cover them.",
+        "Spell each as a label, or as the one value of --abstain.",
+        "a prediction that is no class of the labels is no abstention, and its precision needs no bound",
+    )
 
 
 def predicted_rows(
@@ -154,7 +167,7 @@ def predicted_rows(
     else:
         said = as_predictions(given.predicted, classes, len(codes), abstain)
         column, unknown = said.codes, said.unknown
-        if abstain is not None and unknown and column.max() < len(classes) + len(unknown):
+        if abstain is not None and unknown and not said.abstains(classes):
             raise InputError(
                 f"no prediction is {abstain!r}, but some are {listing(unknown)}, which no row has as its label; "
                 "give the value with which the model abstains just as it is written"

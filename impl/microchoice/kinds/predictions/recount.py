@@ -65,7 +65,7 @@ class PredictionsRecount(FixedRecount):
         drawn = given.whole.one_row_a_group(groups, self.draws()) if counts_a_row else None
         data = drawn if drawn and not is_a_mean else given.in_groups(groups)
         self.said, self.scores = given.said(data), data.features[:, 0]
-        self.doubts = [*self.doubts, *given.doubts(data)]
+        self.doubts = [*self.doubts, *given.doubts(data, [gate.name for gate in c.gates])]
         self._all = given.all_counted(groups, drawn) if groups and c.threshold is None else None
         return data
 

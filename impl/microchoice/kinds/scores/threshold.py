@@ -56,6 +56,7 @@ def certify(scores: Any, y: Any, request: Request) -> FixedCertificate:
         raise InputError(
             "scores need the class to find and its recall: give --positive CLASS and --min-recall R"
         )
+    request.find_columns(None, y)
     given = predicted_rows(y, scores, are_scores=True)
     given = replace(given, whole=request.with_columns(given.whole))
     groups = None if request["groups"] is None else as_groups(request["groups"], given.whole.rows)
@@ -84,7 +85,9 @@ class ScoresDescription(PredictionsDescription):
     about_the_model = (
         "The model is known only by its scores. The certificate holds the threshold, and not the model."
     )
-    fingerprint_covers = "Here it covers only the labels and the scores, and none of the model's inputs."
+    fingerprint_covers = (
+        "Here it covers only the labels, the scores and any counts, and none of the model's inputs."
+    )
     verify_cannot_know = (
         "It cannot know which model gave the scores, or whether that model had seen these rows."
     )

@@ -101,7 +101,7 @@ def certify_fitted_tree(tree: Any, X: Any, y: Any, **options: Any) -> TreeCertif
 
 
 def certify(X: Any, y: Any, request: Request) -> TreeCertificate:
-    request.find_columns(X)
+    request.find_columns(X, y)
     return certify_rows(request.rows_to_certify(as_dataset(X, y)), request)
 
 
