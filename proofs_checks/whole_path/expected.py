@@ -68,7 +68,9 @@ def of_option(option, asked, seen, whole, outcomes):
         names = np.unique(seen.rows.column("by")).tolist()
         return in_slices("error", seen.column("by"), seen.wrong, names, len(names), anytime)
     if option == "precision":
-        predicted = {*outcomes, *of_losses.said.tolist(), *([asked["abstain"]] if "abstain" in asked else [])}
+        # A table of counts lists a prediction even where its count is 0.
+        listed = seen.rows.predictions(asked.get("abstain")) if "counts" in asked else of_losses.said
+        predicted = {*outcomes, *listed.tolist(), *([asked["abstain"]] if "abstain" in asked else [])}
         return in_slices("false_discovery", seen.said, seen.wrong, outcomes, len(predicted), anytime)
     if option == "abstain":
         gave_up = seen.said == asked["abstain"]
