@@ -106,3 +106,10 @@ def test_code_is_compared_with_a_formula_that_cannot_be_enclosed():
 def test_what_has_no_value_is_told_from_what_may_have_one(term, trouble):
     with pytest.raises(trouble):
         limits(term, {"errors": 0})
+
+
+@pytest.mark.parametrize(("size", "ghosts"), [(3, 5000), (40, 900), (900, 40), (5000, 3)])
+def test_the_exact_tail_inverts_to_the_built_in_pub_at_lopsided_sizes(size, ghosts):
+    for errors in (0, size // 3, size - 1):
+        case = {"errors": errors, "n": size, "n_test": ghosts, "log_inv_delta": 7.0}
+        assert mc.pub_from_tail(EXACT_TAIL).gap(**case) == mc.get_pub("hypergeometric").gap(**case)

@@ -382,6 +382,7 @@ def test_on_140_000_rows(run):
 @over(
     [run for run in WITH_ALL_OPTIONS if run.via == "function" and run.method.name not in ("paper", "exact")]
 )
+@pytest.mark.filterwarnings("ignore:None of the .* rows drawn for fitting")
 def test_with_1000_classes(run):
     needs_two = run.kind.name in ("perceptron", "scores", "boosting")
     assert_found_again(
