@@ -1,7 +1,8 @@
 """The numbers in the trusted code. ``python -m proofs_checks.code.constants`` prints them, for ``constants.toml``.
 
 Tests run at some sizes only, and the proofs on symbols do not reach numpy. A fault that starts past some size needs a
-number that says where. So every number but 0, 1 and 2 is on record, with the reason why it can hide none.
+number that says where. So every number but 0, 1 and 2 is on record, with the reason why it can hide none. So is every
+type that is narrower than 64 bits or has no sign.
 """
 
 import ast
@@ -33,6 +34,7 @@ _NO_PART_IN_A_BOUND = (
     "findings",
     "guesses",
 )
+_NARROW_TYPE = re.compile(r"u?int(?:8|16|32)|uint64|float(?:16|32)")
 _NAMED_NUMBER = re.compile(r"MAX_[A-Z_]+")
 
 
@@ -50,7 +52,15 @@ def numbers_in(source):
         node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
     )
     uses = [name for name in loads if name in named or _NAMED_NUMBER.fullmatch(name)]
-    return " ".join([*map(repr, sorted(_literals(tree))), *sorted(uses)])
+    return " ".join([*map(repr, sorted(_literals(tree))), *sorted(uses), *sorted(_narrow_types(tree))])
+
+
+def _narrow_types(tree):
+    """Those that are called or handed to a call. An annotation changes nothing."""
+    calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+    parts = (part for call in calls for part in (call.func, *call.args, *(k.value for k in call.keywords)))
+    names = (getattr(part, "attr", getattr(part, "value", None)) for part in parts)
+    return [name for name in names if isinstance(name, str) and _NARROW_TYPE.fullmatch(name)]
 
 
 def _literals(tree):

@@ -24,6 +24,7 @@ class Rows:
     is_sparse: bool = False
     unknown: int = 2
     """How many predictions are of values that no row has as its label."""
+    score_unit: float = 1.0
 
     @property
     def classes(self):
@@ -42,6 +43,9 @@ class Rows:
         said = guess(self.X, classes=self.classes)
         said[40 : 40 + self.unknown] = -5 - np.arange(self.unknown)
         return said if abstain is None else np.where(self.X[:, 2] > 15, abstain, said)
+
+    def scores(self):
+        return Witness().decision_function(self.X) * self.score_unit
 
     def costs(self):
         answers = (*range(self.classes), -1, -5, -6)
@@ -115,7 +119,7 @@ class Run:
             options = {"assume": "other-answers-are-errors"} | options
             return mc.certify_predictions(y, said, **options), None, evidence | {"X": said}
         if takes == "scores":
-            scores, options = Witness().decision_function(X), {"positive": 1, "min_recall": 0.8} | options
+            scores, options = rows.scores(), {"positive": 1, "min_recall": 0.8} | options
             return mc.certify_threshold(y, scores, **options), None, evidence | {"X": scores}
         if self.via == "fitted":
             from sklearn.tree import DecisionTreeClassifier

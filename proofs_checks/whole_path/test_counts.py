@@ -69,7 +69,7 @@ class Again:
         """L is the theory's, and the bound is the PUB's value there."""
         assert stored == pytest.approx(float(level), rel=1e-12)
         pub, n_test, level, errors, n = self.c.pub, self.c.n_test, float(level), int(errors), int(n)
-        if pub == "binomial" and level > 600:  # scipy's tail underflows.
+        if pub == "binomial" and (level > 600 or 0.999 < bound < 1):  # Past what floats resolve.
             admits = partial(PUB_DEFINITIONS[pub].admits, errors=errors, n=n, log_inv_delta=stored)
             assert admits(gap := Fraction(bound) - Fraction(errors, n))
             assert not admits(gap - Fraction(1, 10**9))
@@ -208,7 +208,7 @@ def again_threshold(again, counted, candidates, margin):
 
 
 def again_scores(again):
-    again_threshold(again, again.units, [Witness().decision_function(again.rows.X[again.units])], 0)
+    again_threshold(again, again.units, [again.rows.scores()[again.units]], 0)
 
 
 def split_again(again):

@@ -13,8 +13,8 @@ from microchoice.core import lift, procedure, ranks
 from microchoice.core.ledger import Ledger
 from proofs_checks.support.marks import EXAMPLES, checks
 from proofs_checks.whole_path import by_hand
-from proofs_checks.whole_path.runs import SEED, WITH_DEFAULTS, Rows, over, rows_of
-from proofs_checks.whole_path.test_counts import assert_found_again
+from proofs_checks.whole_path.runs import SEED, WITH_ALL_GUARANTEES, WITH_DEFAULTS, Rows, over, rows_of
+from proofs_checks.whole_path.test_counts import assert_found_again, with_defaults_for
 
 RUNS = [run for run in WITH_DEFAULTS if run.via == "function"]
 TRAINED = [run for run in RUNS if run.kind.takes == "features"]
@@ -97,6 +97,33 @@ def test_many_predictions_that_are_no_label_and_many_classes_without_an_error(ru
     rows = rows_of(3000, 30)
     X = np.c_[np.where(rows.y < 4, rows.X[:, 0], rows.y), rows.X[:, 1:]]
     assert_right(given(run, per_class=True, precision=True, by=True), Rows(X, rows.y, None, unknown=90))
+
+
+@checks("stored_counts", EXAMPLES)
+@over([run for run in WITH_ALL_GUARANTEES if run.kind.takes == "predictions"])
+def test_every_guarantee_with_more_classes_and_larger_groups_than_a_byte_holds(run):
+    assert_right(with_defaults_for(run, "costs", "max_cost", "anytime"), rows_of(3000, 300))
+    assert_right(run, replace(rows_of(9000), groups=np.arange(9000) // 300))
+
+
+@checks("stored_counts", EXAMPLES)
+@over([run for run in RUNS if run.kind.takes == "predictions"])
+def test_costs_of_many_classes(run):
+    assert_right(given(run, costs=True), rows_of(1500, 135))
+
+
+@checks("stored_counts", EXAMPLES)
+@pytest.mark.parametrize("unit", [1e-300 / 3, 2 / 3, 1e300 / 3])
+@over([run for run in RUNS if run.kind.takes == "scores"])
+def test_tied_scores_that_need_every_digit(run, unit):
+    assert_right(run, replace(rows_of(700), score_unit=unit))
+
+
+@checks("who_sees_what", EXAMPLES)
+@pytest.mark.parametrize(("fit_fraction", "rounds"), [(0.02, 3), (0.98, 3), (0.5, 300)])
+@over([run for run in RUNS if any(option.name == "fit_fraction" for option in run.kind.every_option)])
+def test_a_lopsided_split_and_a_long_fit(run, fit_fraction, rounds):
+    assert_right(given(run, fit_fraction=fit_fraction, rounds=rounds), rows_of(1500))
 
 
 @checks("stored_counts", EXAMPLES)
