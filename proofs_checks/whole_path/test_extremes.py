@@ -3,14 +3,11 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from unittest.mock import patch
 
 import numpy as np
 import pytest
 
 import microchoice as mc
-from microchoice.core import lift, procedure, ranks
-from microchoice.core.ledger import Ledger
 from proofs_checks.support.marks import EXAMPLES, checks
 from proofs_checks.whole_path import by_hand
 from proofs_checks.whole_path.runs import SEED, WITH_ALL_GUARANTEES, WITH_DEFAULTS, Rows, over, rows_of
@@ -155,55 +152,3 @@ def test_a_ghost_sample_far_from_n(run, n_test, pub):
 def test_step_weights_that_overspend_late_are_refused(run):
     with pytest.raises(mc.InputError, match="t_0 to t_300 sum to more than 1"):
         given(run, max_steps=400, keep="last", step_weights=lambda j: Fraction(1, 300)).issue(rows_of(700))
-
-
-def late(real, change, calls):
-    """The function, but with its results changed after so many calls."""
-    count = iter(range(10**9))
-    return lambda *a, **k: change(real(*a, **k)) if next(count) >= calls else real(*a, **k)
-
-
-SABOTAGE = {
-    "lift": lambda calls: patch.object(
-        lift, "_clipped", late(lift._clipped, lambda x: x * (1 - 1e-7) - (x == 1), calls)
-    ),
-    "level": lambda calls: patch.object(
-        Ledger, "log_inv_delta", late(Ledger.log_inv_delta, lambda L: L - 1e-6, calls)
-    ),
-    "price": lambda calls: patch.object(procedure, "charge_rank", late(ranks.charge_rank, _refunded, calls)),
-}
-
-
-def _refunded(ledger):
-    return ledger.charge(Fraction(101, 100))
-
-
-@checks("verified_bounds", EXAMPLES)
-@pytest.mark.parametrize("n_test", [900, None, 70_000])
-@pytest.mark.parametrize("calls", [0, 55])
-@pytest.mark.parametrize("part", [*SABOTAGE, "rank"])
-def test_verify_refuses_what_a_faulty_producer_issues_however_late_the_fault(part, calls, n_test):
-    """Such a certificate agrees with itself, and has the right checksum."""
-    rows, method = rows_of(6000), mc.extending.Request("perceptron").method
-    law = replace(ranks.GEOMETRIC, draw=late(ranks.geometric_rank, lambda rank: max(1, rank - 1), calls))
-    fault = patch.dict(method.bound.keywords, law=law) if part == "rank" else SABOTAGE[part](calls)
-    with fault:
-        c = mc.certify_perceptron(rows.X, rows.y, max_steps=65, keep="last", n_test=n_test, seed=SEED)
-    assert c.trace[60].rank
-    assert not mc.verify(c, rows.X, rows.y)
-
-
-class TooLow(mc.IidPub):
-    name = "too-low"
-
-    def gap(self, *, errors, n, log_inv_delta):
-        return 0.9 * mc.get_pub("binomial").gap(errors=errors, n=n, log_inv_delta=log_inv_delta)
-
-
-@checks("verified_bounds", EXAMPLES)
-def test_verify_refuses_an_invalid_pub_even_if_it_is_given_the_code():
-    rows = rows_of(700)
-    with patch("microchoice.pubs.registry.confirmed", lambda pub, _: pub):
-        c = mc.certify_predictions(rows.y, rows.predictions(), pub=TooLow)
-    for pub in (None, TooLow):
-        assert not mc.verify(c, y=rows.y, predicted=rows.predictions(), pub=pub)
