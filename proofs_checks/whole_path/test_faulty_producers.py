@@ -107,4 +107,4 @@ def test_step_weights_that_barely_overspend_at_any_step_are_refused(run, at, kee
             stack.enter_context(patch(f"microchoice.{module}.checked_weights", unchecked))
         options = {"max_steps": 6, "keep": keep, "step_weights": weights}
         c, _, evidence = replace(run, options=options).issue(rows_of(700))
-    assert "step_weights" in mc.verify(c, **evidence).mismatch
+    assert "step_weights" in str(mc.verify(c, **evidence).mismatch)
