@@ -6,10 +6,12 @@ from functools import cache
 
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 import microchoice as mc
 from proofs_checks.support.marks import EXAMPLES, checks
 from proofs_checks.whole_path import by_hand
+from proofs_checks.whole_path.expected import in_slices
 from proofs_checks.whole_path.runs import SEED, WITH_ALL_GUARANTEES, WITH_DEFAULTS, Rows, over, rows_of
 from proofs_checks.whole_path.test_counts import assert_found_again, with_defaults_for
 
@@ -152,3 +154,21 @@ def test_a_ghost_sample_far_from_n(run, n_test, pub):
 def test_step_weights_that_overspend_late_are_refused(run):
     with pytest.raises(mc.InputError, match="t_0 to t_300 sum to more than 1"):
         given(run, max_steps=400, keep="last", step_weights=lambda j: Fraction(1, 300)).issue(rows_of(700))
+
+
+@checks("stored_counts", EXAMPLES)
+def test_each_of_several_columns_of_subgroups_has_its_own_counts_and_share():
+    rows = rows_of(700)
+    said, columns = rows.predictions(), {f"by {k}": np.arange(700) % k for k in (5, 2, 3)}
+    c = mc.certify_predictions(rows.y, said, by=columns)
+    due = [
+        (name, each)
+        for name, column in columns.items()
+        for each in in_slices(
+            "error", column, said != rows.y, range(len(set(column))), len(set(column)), False
+        )
+    ]
+    for found, (name, each) in zip(c.guarantees[1:], due, strict=True):
+        assert (found.by, found.given, found.rows, found.errors) == (name, each.given, each.rows, each.errors)
+        assert binom.cdf(each.errors, each.rows, found.bound) == pytest.approx(0.05 / 4 * each.share)
+    assert mc.verify(c, y=rows.y, predicted=said, by=columns)
