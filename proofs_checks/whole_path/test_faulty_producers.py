@@ -9,7 +9,7 @@ from unittest.mock import patch
 import pytest
 
 import microchoice as mc
-from microchoice.core import budget, lift, procedure, ranks
+from microchoice.core import budget, lift, procedure, ranks, threshold
 from microchoice.core.ledger import Ledger
 from proofs_checks.support.marks import EXAMPLES, checks
 from proofs_checks.whole_path.runs import SEED, WITH_ALL_GUARANTEES, WITH_DEFAULTS, over, rows_of
@@ -70,6 +70,7 @@ def test_verify_refuses_an_invalid_pub_even_if_it_is_given_the_code():
 SLIPS = {
     "lift": (lift, "_clipped", lambda bound: bound * (1 - 1e-6)),
     "level": (Ledger, "log_inv_delta", lambda L: L - 1e-5),
+    "threshold": (threshold, "_order_statistic", lambda score: score + 0.25),
     "mean": (budget, "mean_bound", lambda mean: mean * (1 - 1e-6)),
 }
 
