@@ -1,5 +1,6 @@
 """Certifying 10⁷ predictions in 100 subgroups, against pyarrow's reading and grouping them, as whole processes."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -39,6 +40,8 @@ def run(*arguments):
 def main():
     table, rows = predictions(10**7), []
     with tempfile.TemporaryDirectory() as folder:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
         pyarrow.csv.write_csv(
             table, csv := Path(folder, "rows.csv"), pyarrow.csv.WriteOptions(quoting_style="none")
         )

@@ -119,7 +119,7 @@ def _subgroups(column: Column) -> Slices:
         )
     ordered = sorted(distinct, key=lambda name: (name == MISSING_SUBGROUP, isinstance(name, str), name))
     place = {name: i for i, name in enumerate(ordered)}
-    return Slices(ordered, np.array([place[name] for name in names], dtype=np.int32).take(cells.codes))
+    return Slices(ordered, np.array([place[name] for name in names], dtype=np.int32)[cells.codes])
 
 
 def _subgroup_name(value: Any) -> Any:
