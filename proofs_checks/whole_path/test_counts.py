@@ -191,6 +191,7 @@ def again_threshold(again, counted, candidates, margin):
     )
     again.assert_bound(missed.log_inv_delta, missed.bound, levels[0], missed.errors, int(positives))
     assert missed.bound <= allowed
+    assert [each.delta / again.delta for each in c.guarantees] == pytest.approx([0, 0.98, 0.02])
     one_more = {"errors": missed.errors + 1, "n": int(positives), "log_inv_delta": levels[0]}
     assert not PUB_DEFINITIONS[c.pub].admits(
         allowed - Fraction(missed.errors + 1, int(positives)), **one_more

@@ -10,12 +10,12 @@ import itertools
 from collections.abc import Sequence
 from fractions import Fraction
 
-import numpy as np
 from flint import arb
 
 from microchoice.numerics.rounding import ball, precise
-from microchoice.numerics.search import GRID_ONE, grid_index, grid_rate, least_true
+from microchoice.numerics.search import GRID_ONE, grid_rate, least_true
 from microchoice.pubs.base import AnytimePub, LossPub, checked_losses
+from microchoice.pubs.guesses import betting_guess
 from microchoice.pubs.losses import Losses
 
 _STEP = Fraction(3, 4)  # From one stake to the next.
@@ -53,7 +53,8 @@ class AnytimeBetting(LossPub, AnytimePub):
 @precise
 def _least_rejected(losses: Losses, L: float, weights: Sequence[Fraction]) -> float:
     """The least p on the grid at which the wealth is certainly e^L or more, or else 1."""
-    bets = [(ball(weight), ball(_STEP**k)) for k, weight in enumerate(weights)]
+    stakes = [_STEP**k for k in range(len(weights))]
+    bets = [(ball(weight), ball(stake)) for weight, stake in zip(weights, stakes, strict=True)]
     gains = [(ball(1 - loss), times) for loss, times in losses.items()]
 
     def rejected(index: int) -> bool:
@@ -64,18 +65,5 @@ def _least_rejected(losses: Losses, L: float, weights: Sequence[Fraction]) -> fl
             wealth += part
         return bool(wealth >= arb(L).exp())
 
-    return float(grid_rate(least_true(rejected, low=0, high=GRID_ONE, guess=_guess(losses, L, weights))))
-
-
-def _guess(losses: Losses, L: float, weights: Sequence[Fraction]) -> int:
-    """The same search in floats. It affects the time that the real one takes, and never its result."""
-    x, times = np.array([(float(loss), count) for loss, count in losses.items()]).T
-    stakes = float(_STEP) ** np.arange(len(weights))[:, None]
-    starts = np.log([float(weight) for weight in weights])
-
-    def rejected(index: int) -> bool:
-        p = float(grid_rate(index))
-        return bool(np.logaddexp.reduce(starts + np.log1p(stakes * (p - x) / (1 - p)) @ times) >= L)
-
-    with np.errstate(all="ignore"):
-        return least_true(rejected, low=0, high=GRID_ONE, guess=grid_index(float(losses.mean)))
+    guess = betting_guess(losses, L, stakes, weights)
+    return float(grid_rate(least_true(rejected, low=0, high=GRID_ONE, guess=guess)))

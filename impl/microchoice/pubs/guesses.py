@@ -1,11 +1,14 @@
-"""Where a tail inversion starts to look. A guess affects the time that it takes, never its result."""
+"""Where an inversion starts to look. A guess affects the time that it takes, never its result."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 
+import numpy as np
 from scipy.special import ndtri_exp, rel_entr
 
-from microchoice.numerics.search import grid_index
+from microchoice.numerics.search import GRID_ONE, grid_index, grid_rate, least_true
+from microchoice.pubs.losses import Losses
 
 _SECANT_STEPS = 8
 
@@ -84,3 +87,16 @@ def _z_score(log_probability: float) -> float:
 
 def _clipped(z: float) -> float:
     return max(-40.0, min(z, 1e30))
+
+
+def betting_guess(losses: Losses, L: float, stakes: Sequence[Fraction], weights: Sequence[Fraction]) -> int:
+    """The grid point at which the wealth, in floats, reaches e^L."""
+    x, times = np.array([(float(loss), count) for loss, count in losses.items()]).T
+    staked, starts = np.array(stakes, dtype=float)[:, None], np.log(np.array(weights, dtype=float))
+
+    def rejected(index: int) -> bool:
+        p = float(grid_rate(index))
+        return bool(np.logaddexp.reduce(starts + np.log1p(staked * (p - x) / (1 - p)) @ times) >= L)
+
+    with np.errstate(all="ignore"):
+        return least_true(rejected, low=0, high=GRID_ONE, guess=grid_index(float(losses.mean)))
