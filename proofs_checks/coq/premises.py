@@ -132,6 +132,7 @@ WORDS = {
     "is_random_row Groups rows_of Q": "a random row of a new group",
     "1 <= θ": "θ ≥ 1",
     # Losses, slices and thresholds
+    "2 <= n": "n ≥ 2",
     "is_loss loss": r"one distribution on \[0, 1\]",
     **dict.fromkeys(
         ["forall k, 0 <= weight k", "sum_below K weight <= 1", "forall k, 0 <= stake k /\\ stake k <= 1"],

@@ -44,6 +44,14 @@ def _kl():
         yield World(given | {"n": n, "B": _any_bound}, claim, {"x": CHANCES})
 
 
+@tie("pub_maurer_pontil", types="Z")
+def _maurer_pontil():
+    """On so few rows it fails only where the losses are low and nearly equal."""
+    for of, n, level in [((0.0, 0.05, 1.0), 5, 0.97), ((0.03, 0.0, 0.9), 6, 0.8)]:
+        given, claim = _of_losses(of, n, level)
+        yield World(given | {"n": n}, claim, {"x": CHANCES})
+
+
 def _betting(*, anytime):
     def bounds(z):
         return {"bound": _any_bound(z), "bound_at": lambda n: _any_bound(z[:n])}

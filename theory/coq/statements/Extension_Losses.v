@@ -42,6 +42,11 @@ Definition loss_kl : Prop :=
     Pr (iid D n) (fun z => let r := sample_mean (map loss z) in
       B z < one_point D loss /\ r <= B z /\ ln (1 / δ) <= INR n * kl r (B z)) <= δ.
 
+(** * `maurer-pontil` *)
+Definition pub_maurer_pontil : Prop :=
+  forall n, (2 <= n)%nat -> is_loss_pub n (fun xs δ =>
+    sample_mean xs + (sqrt (2 * sample_variance xs * ln (2 / δ) / INR n) + 7 * ln (2 / δ) / (3 * (INR n - 1)))).
+
 (** * Betting: K stakes, each with a weight *)
 Definition are_bets (K : nat) (weight stake : nat -> R) : Prop :=
   (forall k, 0 <= weight k) /\ sum_below K weight <= 1 /\ (forall k, 0 <= stake k <= 1).

@@ -97,6 +97,7 @@ ENTRIES: tuple[Entry, ...] = (
         assumptions=(_MU, "n ≥ 2. With one loss the bound is 1."),
         code=("microchoice.pubs.concentration:MaurerPontil",),
         source="Maurer and Pontil (2009), Empirical Bernstein Bounds and Sample Variance Penalization, arXiv:0907.3740",
+        coq=("pub_maurer_pontil",),
     ),
     _claim(
         id="pub_betting",
