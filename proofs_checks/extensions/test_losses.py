@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from microchoice import get_pub
+from microchoice import InputError, get_pub
 from microchoice.pubs.losses import Losses
 from microchoice_theory.loss_definitions import ANYTIME_BETS, LOSS_DEFINITIONS, bets_for
 from microchoice_theory.precision import MP, real
@@ -152,6 +152,28 @@ def test_the_bound_is_its_definition_rounded_up(pub, losses, level):
     case, definition = {"losses": losses, "log_inv_delta": level}, LOSS_DEFINITIONS[pub.name]
     assert definition.admits_mean(bound, **case)
     assert not definition.admits_mean(bound * (1 - HAIR), **case)
+
+
+@pubs_check(CROSS_CHECKED, "maurer-pontil", "betting")
+@pytest.mark.parametrize("n", [1, 2, 3, 50, 51, 89, 90])
+def test_on_the_fewest_rows_and_where_a_stake_is_added(pub, n):
+    case = {"losses": Losses({0.5: 1, 0.125: n - 1}), "log_inv_delta": 0.25}
+    bound, definition = Fraction(pub.bound(**case)), LOSS_DEFINITIONS[pub.name]
+    assert bound <= 1
+    assert definition.admits_mean(bound, **case)
+    assert not definition.admits_mean(bound * (1 - HAIR), **case)
+
+
+@checks("pub_maurer_pontil", EXAMPLES)
+def test_the_sample_variance_of_one_loss_and_of_two():
+    assert (Losses({0.5: 1}).variance, Losses({0.5: 1, 1: 1}).variance) == (0, Fraction(1, 8))
+
+
+@checks("loss_hoeffding", EXAMPLES)
+@pytest.mark.parametrize("counted", [{-0.5: 1}, {1.5: 1}, {"1": 1}, {0: 2, 1: -1}, {0: 0}])
+def test_a_pub_is_given_nothing_but_some_losses_from_0_to_1(counted):
+    with pytest.raises(InputError, match="loss"):
+        Losses(counted)
 
 
 @these_pubs_check(PROPERTY_TESTED, *CLAIM_OF, claim_of=lambda _: "loss_monotone")
