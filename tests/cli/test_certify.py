@@ -94,6 +94,14 @@ def test_help_loads_no_numerical_library():
     assert not re.search("numpy|scipy|sympy|sklearn|flint", run.stderr)
 
 
+def test_predictions_are_certified_without_the_libraries_that_are_slow_to_load(tmp_path):
+    (file := tmp_path / "rows.csv").write_text("y,said\n" + "a,a\nb,b\nb,a\n" * 50)
+    command = ["-m", "microchoice", "certify", file, "--predictions", "said"]
+    run = subprocess.run([sys.executable, "-X", "importtime", *command], capture_output=True, text=True)
+    assert "50 of 150" in run.stdout
+    assert not re.search(r"scipy\.s|sympy|sklearn|pandas", run.stderr)
+
+
 def test_the_version_is_shown(cli):
     assert re.fullmatch(r"microchoice \d+\.\d+\.\d+\n", cli("--version").out)
 

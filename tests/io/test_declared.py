@@ -5,11 +5,12 @@ import uuid
 from dataclasses import replace
 
 import pyarrow as pa
+import pyarrow.compute
 import pyarrow.parquet
 import pytest
 
 from microchoice import InputError
-from tests.io.common import apply, arff, parquet, rows_of, train, trained_on
+from tests.io.common import apply, arff, delimited, parquet, rows_of, train, trained_on
 
 
 def in_arff(words, labels, row="{},{}\n"):
@@ -45,6 +46,31 @@ def test_row_groups_with_their_own_dictionaries():
     )
     assert rows_of(train(stream.getvalue())) == [["u", 0], [None, 1], ["v", 0], [None, 1]]
     assert trained_on(stream.getvalue()).levels == {"c": ("u", "v", None)}
+
+
+@pytest.mark.parametrize("kind", [pa.string(), pa.large_string(), pa.dictionary(pa.int8(), pa.string())])
+@pytest.mark.parametrize("rows_in_a_group", [1500, 10**4])
+def test_long_text_columns_of_few_values_are_read_as_a_csv_file_s_are(kind, rows_in_a_group):
+    cells = ["c"] * 1500 + [None, "b", "c"] * 500 + ["a", "b"] * 750
+    labels, ids = ["y", "x", "x"] * 1500, [f"p{row % 7 * 3 % 7}" for row in range(4500)]
+    codes = pa.array(["unused", "a", "b", "c"])
+    coded = pa.DictionaryArray.from_arrays(pyarrow.compute.index_in(pa.array(cells), codes), codes)
+    table = pa.table({"c": coded.cast(kind), "g": ids, "y": pa.array(labels).cast(kind)})
+    pyarrow.parquet.write_table(table, content := io.BytesIO(), row_group_size=rows_in_a_group)
+    text = delimited([table.column_names, *zip((cell or "" for cell in cells), ids, labels, strict=True)])
+    loaded, due = train(content.getvalue(), group="g"), train(text, group="g")
+    assert rows_of(loaded) == rows_of(due)
+    assert loaded.table.words["c"].distinct == due.table.words["c"].distinct == ("c", None, "b", "a")
+    assert loaded.groups.codes.tolist() == due.groups.codes.tolist()
+
+
+def test_a_long_column_that_is_not_unicode_matters_only_if_it_is_used():
+    content = parquet(
+        {"c": pa.array([b"\xff", b"a"] * 999).view(pa.string()), "x": range(1998), "y": [0, 1] * 999}
+    )
+    assert train(content, drop=["c"]).table.names == ("x",)
+    with pytest.raises(InputError, match="column 'c' holds"):
+        train(content)
 
 
 def test_a_uuid_is_text():

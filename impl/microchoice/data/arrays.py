@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import scipy.sparse
+import scipy
 
 from microchoice.data.cells import REAL_KINDS, Cells, Coded, as_frame, cells_of, coded, is_missing
 from microchoice.data.identifiers import index_ids

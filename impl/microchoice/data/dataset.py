@@ -4,10 +4,11 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-import scipy.sparse
+import scipy
 from numpy.typing import NDArray
 
 from microchoice.core.draws import Draws
@@ -54,6 +55,7 @@ class Dataset:
         """How many cases the rows stand for."""
         return self.rows if self.times is None else int(self.times.sum())
 
+    @cached_property
     def class_sizes(self) -> list[int]:
         sizes: list[int] = np.bincount(self.codes, self.times, len(self.classes)).astype(np.int64).tolist()
         return sizes
@@ -127,7 +129,7 @@ class Dataset:
 
     def majority_errors(self, positive: Label | None) -> int:
         """The errors of always naming the commonest class, of all classes or of ``positive`` and the rest."""
-        sizes, cases = self.class_sizes(), self.cases
+        sizes, cases = self.class_sizes, self.cases
         if positive is not None:
             sizes = [found := sizes[self.classes.index(positive)], cases - found]
         return cases - max(sizes)

@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
-import scipy.sparse
+import scipy
 
 from microchoice.data.arrays import is_storable
 from microchoice.data.matrix import Indices, Matrix, is_sparse, row_chunks, stored_values

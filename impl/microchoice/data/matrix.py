@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
-import scipy.sparse
+import scipy
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -16,7 +16,8 @@ _CHUNK_CELLS = 2**18
 
 
 def is_sparse(matrix: object) -> bool:
-    return isinstance(matrix, scipy.sparse.sparray | scipy.sparse.spmatrix)
+    """scipy loads its parts on first use, which takes as long as the rest of a start. An array needs none."""
+    return not isinstance(matrix, np.ndarray) and scipy.sparse.issparse(matrix)
 
 
 def stored_values(matrix: Matrix) -> NDArray[Any]:

@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import xlogy
 
 from microchoice.data.matrix import Floats, Indices, Matrix, dense_column, is_sparse, row_chunks
 from microchoice.doubts import Doubt
@@ -63,6 +63,7 @@ def _spikes(times: Indices) -> Floats:
     excess, slope = np.maximum(at**2 - c * below * above, 0), 4 * at + c * (below + above)
     t = 2 * excess / (slope + np.sqrt(slope**2 - 4 * (4 - c) * excess))
     pairs = ((below, below + t), (at, at - 2 * t), (above, above + t))
+    xlogy = scipy.special.xlogy
     ratios: Floats = np.sum([xlogy(seen, seen) - xlogy(seen, mean) for seen, mean in pairs], axis=0)
     return ratios
 

@@ -50,7 +50,7 @@ def data_doubts(data: Dataset) -> list[Doubt]:
 def label_doubts(data: Dataset) -> list[Doubt]:
     """Those that need no feature: of the classes, the groups, and IDs that repeat."""
     return [
-        *class_doubts(data.classes, sizes := data.whole.class_sizes()),
+        *class_doubts(data.classes, sizes := data.whole.class_sizes),
         *_one_class_doubts([label for label, size in zip(data.classes, sizes, strict=True) if size]),
         *(data.groups.doubts if data.groups else ()),
         *id_doubts(data.whole.ids, data.groups, data.whole.codes),

@@ -7,7 +7,7 @@ from typing import Any
 
 import arff
 import numpy as np
-import scipy.sparse
+import scipy
 
 from microchoice.data.table import SparseWords, Words
 from microchoice.errors import InputError

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import scipy.sparse
+import scipy
 
 from microchoice import progress
 from microchoice.data.matrix import Floats, Indices, Matrix, is_sparse

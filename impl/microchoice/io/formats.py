@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -94,6 +95,7 @@ def _read_parquet(content: bytes) -> Sheet:
     with reporting_damage("Parquet file"):
         file = ParquetFile(pa.BufferReader(content))
         require_size(8 * file.metadata.num_rows * file.metadata.num_columns)
+        file = ParquetFile(pa.BufferReader(content), read_dictionary=_text_of_few_values(file))
         table = file.read(use_threads=False)
         table.validate()
         # pandas stores its index last, where it would be taken for the label. Here it comes first.
@@ -115,3 +117,12 @@ def _read_parquet(content: bytes) -> Sheet:
     block = np.column_stack(numbers) if numbers else np.empty((table.num_rows, 0))
     names = tuple(name.strip() for name, _ in columns)
     return Sheet(names, True, block, cells, notes, frozenset(declared), long_numbers=long_numbers)
+
+
+def _text_of_few_values(file: Any) -> list[str]:
+    """The text columns that take under two bytes a row. Those are stored as codes, and are quickest kept so."""
+    groups, sizes = map(file.metadata.row_group, range(file.num_row_groups)), Counter[str]()
+    for chunk in (group.column(place) for group in groups for place in range(group.num_columns)):
+        sizes[chunk.path_in_schema] += chunk.total_uncompressed_size
+    texts = [field.name for field in file.schema_arrow if field.type in (pa.string(), pa.large_string())]
+    return [name for name in texts if sizes[name] < 2 * file.metadata.num_rows]

@@ -106,11 +106,11 @@ def _sheet(grid: Grid, hints: Hints, description: str) -> Sheet:
 
     columns, written = table.columns, grid.table.num_columns
     if header:
-        places = [place for place in range(width) if header[place] or _filled(columns[place]).any()]
+        places = [place for place in range(width) if header[place] or _has_cells(columns[place])]
     elif hints.expected and written in map(len, layouts(hints.expected).values()):
         places = list(range(written))  # By position, an empty column counts.
     else:
-        places = list(itertools.dropwhile(lambda place: not _filled(columns[place]).any(), range(width)))
+        places = list(itertools.dropwhile(lambda place: not _has_cells(columns[place]), range(width)))
     if len(places) < written:
         notes.append(f"Empty, unnamed columns skipped: {written - len(places):,}.")
     if header and len(places) > 1 and _is_index(header[places[0]], columns[places[0]], hints):
@@ -138,6 +138,10 @@ def _filled(strings: Any) -> NDArray[np.bool_]:
     return np.concatenate([as_numpy(pc.binary_length(pc.utf8_trim_whitespace(each))) > 0 for each in pieces])
 
 
+def _has_cells(strings: Any) -> bool:
+    return bool(_filled(strings[:_SAMPLE_ROWS]).any() or _filled(strings).any())
+
+
 def _filled_rows(table: Any) -> NDArray[np.bool_]:
     """Alone in its row, an empty cell is a missing value."""
     rows = np.zeros(table.num_rows, dtype=bool)
@@ -152,7 +156,7 @@ def _width(table: Any, others: Sequence[Row]) -> int:
     """The usual number of cells, less those at the right that no row of that length or more fills."""
     longer = [cells for _, cells in others if len(cells) > table.num_columns]
     places = range(table.num_columns - 1, 0, -1)
-    return 1 + next((i for i in places if _filled(table[i]).any() or any(cells[i] for cells in longer)), 0)
+    return 1 + next((i for i in places if _has_cells(table[i]) or any(cells[i] for cells in longer)), 0)
 
 
 def _body(

@@ -6,7 +6,7 @@ import operator
 import re
 from typing import Literal
 
-import scipy.sparse
+import scipy
 
 from microchoice.data.encoding import require_width
 from microchoice.data.table import Columns, Words

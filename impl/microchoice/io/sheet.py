@@ -90,7 +90,16 @@ class Sheet:
         """Any column as text, just as it is written."""
         if place in self.cells:
             cells = self.cells[place]
-            return cells if isinstance(cells, Words) else as_words(self.strings(place))
+            if isinstance(cells, Words):
+                return cells
+            if not (isinstance(cells, pa.ChunkedArray) and pa.types.is_dictionary(cells.type)):
+                return as_words(self.strings(place))
+            coded = cells.combine_chunks()
+            used, codes = distinct_cells(coded.indices)
+            entries = as_words(self._readable(place, pa.chunked_array([coded.dictionary.take(used)])))
+            return Words(
+                entries.distinct, codes if len(entries.distinct) == len(used) else entries.codes[codes]
+            )
         values, codes = np.unique(self.numbers(place), return_inverse=True)
         return Words(tuple(repr(x).removesuffix(".0") if x == x else None for x in values.tolist()), codes)
 
@@ -110,6 +119,9 @@ class Sheet:
         cells = self.cells.get(place)
         if cells is None or isinstance(cells, Words):
             return pa.array(list(self.words(place)), pa.large_string())
+        return self._readable(place, cells)
+
+    def _readable(self, place: int, cells: Any) -> Any:
         try:
             cells.validate(full=place in self.declared_text)
             return _as_strings(cells)

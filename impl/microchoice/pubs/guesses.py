@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtri_exp, rel_entr
 
 from microchoice.numerics.search import GRID_ONE, grid_index, grid_rate, least_true
 from microchoice.pubs.losses import Losses
@@ -17,16 +17,20 @@ def kl_guess(rate: float, n: int, L: float) -> float:
     """Newton's method on u = −ln(1 − p), in which kl is convex, from a start above the root."""
     if rate == 1:
         return rate
-    u = (L / n - float(rel_entr(rate, 1) + rel_entr(1 - rate, 1))) / (1 - rate)
+    u = (L / n - _log_ratio_times(rate, 1) - _log_ratio_times(1 - rate, 1)) / (1 - rate)
     for _ in range(60):
         p = -math.expm1(-u)
         if not rate < p < 1:
             break
-        excess = float(rel_entr(rate, p)) + (1 - rate) * (math.log1p(-rate) + u) - L / n
+        excess = _log_ratio_times(rate, p) + (1 - rate) * (math.log1p(-rate) + u) - L / n
         u, previous = u - excess * p / (p - rate), u
         if not 0 < u < previous * (1 - 1e-12):
             break
     return -math.expm1(-max(u, 0.0))
+
+
+def _log_ratio_times(x: float, y: float) -> float:
+    return x * (math.log(x) - math.log(y)) if x else 0.0
 
 
 def binomial_guess(m: int, n: int) -> Callable[[float], int]:
@@ -82,7 +86,13 @@ def refined_guess(
 
 
 def _z_score(log_probability: float) -> float:
-    return _clipped(-float(ndtri_exp(log_probability)))
+    """scipy has this, but to load it would take longer than a thousand inversions."""
+    if log_probability > -1:
+        return NormalDist().inv_cdf(max(-math.expm1(log_probability), 1e-300))
+    if log_probability > -700:
+        return -NormalDist().inv_cdf(math.exp(log_probability))
+    square = min(-2 * log_probability, 1e60)
+    return math.sqrt(square - math.log(2 * math.pi * square))
 
 
 def _clipped(z: float) -> float:
