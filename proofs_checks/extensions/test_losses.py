@@ -6,14 +6,18 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
+import flint
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from microchoice import InputError, get_pub
+from microchoice import DoubtError, InputError, LossPub, get_pub
+from microchoice.doubts import Assumptions
 from microchoice.pubs.losses import Losses
+from microchoice.pubs.rate_bound import mean_bound
+from microchoice.pubs.referenced import referenced
 from microchoice_theory.loss_definitions import ANYTIME_BETS, LOSS_DEFINITIONS, bets_for
 from microchoice_theory.precision import MP, real
 from proofs_checks.support.marks import (
@@ -162,6 +166,45 @@ def test_on_the_fewest_rows_and_where_a_stake_is_added(pub, n):
     assert bound <= 1
     assert definition.admits_mean(bound, **case)
     assert not definition.admits_mean(bound * (1 - HAIR), **case)
+
+
+@pubs_check(EXAMPLES)
+def test_the_callers_precision_plays_no_part(pub):
+    case = {"losses": Losses({0: 700, 0.3: 90, 1: 7}), "log_inv_delta": 3.0}
+    with flint.ctx.workprec(10):
+        coarse = pub.bound(**case)
+    assert coarse == pub.bound(**case)
+
+
+class Constant(LossPub):
+    name = "constant"
+
+    def __init__(self, value):
+        self.value = value
+
+    def bound(self, *, losses, log_inv_delta):
+        return self.value
+
+
+@checks("loss_share", EXAMPLES)
+def test_a_bound_on_a_loss_is_clipped_to_its_range():
+    bounds = [mean_bound(Constant(value), Losses({0: 1}), 3.0) for value in (-0.5, 0.25, 1.5, math.inf)]
+    assert bounds == [0, 0.25, 1, 1]
+
+
+@checks("verified_bounds", EXAMPLES)
+@pytest.mark.parametrize(
+    ("anytime", "name", "kind"), [(False, "betting", "LossPub"), (True, "anytime-betting", "AnytimePub")]
+)
+def test_an_outside_value_is_confirmed_just_if_it_reaches_the_reference_of_its_kind(anytime, name, kind):
+    def confirmed(value):
+        return referenced(Constant(value), Assumptions(()), anytime=anytime).bound(**case)
+
+    case = {"losses": Losses({0: 700, 0.3: 90, 1: 7}), "log_inv_delta": 3.0}
+    least = get_pub(name).bound(**case)
+    assert confirmed(least) == least
+    with pytest.raises(DoubtError, match=f"'{name}' gives .* No {kind} is the least"):
+        confirmed(math.nextafter(least, 0))
 
 
 @checks("pub_maurer_pontil", EXAMPLES)

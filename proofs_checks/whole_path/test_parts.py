@@ -11,6 +11,7 @@ import pytest
 from scipy.stats import beta
 
 from microchoice import InputError, get_pub
+from microchoice.core import methods
 from microchoice.core import rows as core_rows
 from microchoice.core.budget import Budget
 from microchoice.core.counts import ERROR, count, losses_of
@@ -82,6 +83,31 @@ def test_by_default_a_rate_has_one_part_of_delta_and_a_loss_nine():
     assert (Budget(0.5, [rate]).overall, Budget(0.5, [loss]).overall) == (Fraction(1, 4), Fraction(1, 20))
 
 
+@stored_counts
+def test_slices_share_their_part_equally_unless_any_time_is_asked_for():
+    rows = CountedRows(Slices("ab", np.array([0, 1])), np.array([False, False]), None)
+    budget = Budget(0.5, [Rate(quantity="q", among=lambda rows: rows.labels)])
+    assert [each.delta for each in budget.guarantees(ChoiceStep(0, 3.0, 0.8), rows, BINOMIAL)] == [
+        1 / 4,
+        1 / 8,
+        1 / 8,
+    ]
+
+
+@stored_counts
+def test_a_step_with_no_share_of_delta_bounds_a_loss_by_its_greatest_value():
+    rows = CountedRows(Slices((2, 3), np.array([0, 1])), np.array([False, False]), None)
+    loss = Loss(quantity="q", values=lambda rows: rows.labels, low=Fraction(1), high=Fraction(5))
+    budget = Budget(0.5, [loss], get_pub("betting"))
+    assert budget.guarantees(ChoiceStep(0, None, 1.0), rows, BINOMIAL)[1].bound == 5
+
+
+@stored_counts
+def test_only_the_methods_of_the_paper_are_credited_to_it():
+    table = [each for each in vars(methods).values() if isinstance(each, methods.Method)]
+    assert {each.name for each in table if each.in_paper} == {"paper", "predictions", "holdout", "candidates"}
+
+
 @who_sees_what
 @pytest.mark.parametrize("size", [1, 3, 7, 1000, 3 * 2**61 + 1, 2**63 - 1])
 def test_the_probes_are_the_fair_words_of_their_stream(size):
@@ -90,6 +116,12 @@ def test_the_probes_are_the_fair_words_of_their_stream(size):
         assert next(Draws(seed, restart).probes(size))[:50].tolist() == due
         assert next(Draws(seed, restart).uniforms()) == next(by_hand.uniforms(seed, restart))
     assert Draws(0) == Draws(0, 0)
+
+
+@who_sees_what
+def test_a_pilot_of_any_size_is_the_first_different_places():
+    first = list(dict.fromkeys(islice(by_hand.places(1, by_hand.PILOT, 0, 500), 2000)))
+    assert Draws(1).pilot(500, 300).tolist() == sorted(first[:300])
 
 
 @who_sees_what
@@ -194,3 +226,16 @@ def test_the_fewest_positives_that_show_a_recall_are_those_that_the_refusal_name
     for fewer in (0, least - 1):
         with pytest.raises(InputError, match=f"^{fewer} counted rows are positive.*at least {least}$"):
             with_positives(fewer)
+
+
+@stored_counts
+def test_a_recall_that_the_bound_just_reaches_is_shown():
+    def missed(recall):
+        return thresholded([np.arange(2.0)], np.array([False, True]), np.array([1, 99]), recall).guarantees[1]
+
+    first = missed("0.9")
+    reached = 1 - Fraction(first.bound)
+    assert (missed(reached).errors, missed(reached + Fraction(1, 10**30)).errors) == (
+        first.errors,
+        first.errors - 1,
+    )
