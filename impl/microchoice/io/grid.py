@@ -135,7 +135,8 @@ def _as_table(rows: Sequence[Sequence[str]]) -> Any:
 def _filled(strings: Any) -> NDArray[np.bool_]:
     """Which cells hold more than padding."""
     pieces = (strings[at : at + _ROWS_IN_CACHE] for at in range(0, len(strings) + 1, _ROWS_IN_CACHE))
-    return np.concatenate([as_numpy(pc.binary_length(pc.utf8_trim_whitespace(each))) > 0 for each in pieces])
+    filled = (pc.and_not(pc.binary_length(each).cast(pa.bool_()), pc.utf8_is_space(each)) for each in pieces)
+    return np.concatenate([as_numpy(each.cast(pa.uint8())) > 0 for each in filled])
 
 
 def _has_cells(strings: Any) -> bool:
