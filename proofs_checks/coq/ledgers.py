@@ -99,7 +99,7 @@ def accepted(coq, ledgers):
             f"Definition sound_{i} : {term} = true -> _ := {call.checker}_checker_holds{' _' * len(names)}."
         )
         lines.append(f"Eval vm_compute in {term}.")
-    verdicts = re.findall(r"= (true|false)\s+: bool", coq.run("\n".join(lines)))
+    verdicts = re.findall(r"= (true|false)\s+: bool", coq.answer("\n".join(lines), "checking ledgers"))
     refused = {call for call, verdict in zip(calls, verdicts, strict=True) if verdict != "true"}
     return [refused.isdisjoint(ledger) for ledger in ledgers]
 

@@ -18,8 +18,8 @@ from microchoice.pubs.base import AnytimePub, LossPub, checked_losses
 from microchoice.pubs.guesses import betting_guess
 from microchoice.pubs.losses import Losses
 
-_STEP = Fraction(3, 4)  # From one stake to the next.
-_ANYTIME_STAKES, _ANYTIME_DECAY = 64, Fraction(9, 10)
+_STAKES = tuple(Fraction(3, 4) ** k for k in range(64))  # Enough for any n below 2⁵⁶.
+_ANYTIME_WEIGHTS = tuple(Fraction(9, 10) ** k / 10 for k in range(64))
 
 
 class Betting(LossPub):
@@ -33,7 +33,7 @@ class Betting(LossPub):
 
     def bound(self, *, losses: Losses, log_inv_delta: float) -> float:
         losses, L = checked_losses(losses, log_inv_delta)
-        last = next(k for k in itertools.count(2) if losses.n * _STEP ** (2 * k) < 16)
+        last = next(k for k in itertools.count(2) if losses.n * _STAKES[k] ** 2 < 16)
         return _least_rejected(losses, L, [Fraction(1, last + 1)] * (last + 1))
 
 
@@ -46,14 +46,13 @@ class AnytimeBetting(LossPub, AnytimePub):
     name = "anytime-betting"
 
     def bound(self, *, losses: Losses, log_inv_delta: float) -> float:
-        weights = [(1 - _ANYTIME_DECAY) * _ANYTIME_DECAY**k for k in range(_ANYTIME_STAKES)]
-        return _least_rejected(*checked_losses(losses, log_inv_delta), weights)
+        return _least_rejected(*checked_losses(losses, log_inv_delta), _ANYTIME_WEIGHTS)
 
 
 @precise
 def _least_rejected(losses: Losses, L: float, weights: Sequence[Fraction]) -> float:
     """The least p on the grid at which the wealth is certainly e^L or more, or else 1."""
-    stakes = [_STEP**k for k in range(len(weights))]
+    stakes = _STAKES[: len(weights)]
     bets = [(ball(weight), ball(stake)) for weight, stake in zip(weights, stakes, strict=True)]
     gains = [(ball(1 - loss), times) for loss, times in losses.items()]
 
