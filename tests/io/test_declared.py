@@ -64,6 +64,23 @@ def test_long_text_columns_of_few_values_are_read_as_a_csv_file_s_are(kind, rows
     assert loaded.groups.codes.tolist() == due.groups.codes.tolist()
 
 
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_text_that_is_not_stored_as_codes(encoding):
+    table, content = pa.table({"c": ["a"] * 2000, "y": [0, 1] * 1000}), io.BytesIO()
+    pyarrow.parquet.write_table(table, content, use_dictionary=False, column_encoding={"c": encoding})
+    assert rows_of(train(content.getvalue())) == [["a", 0], ["a", 1]] * 1000
+
+
+def test_a_code_that_is_not_in_its_dictionary_is_refused():
+    table, content = pa.table({"c": ["a", "b", "c", "a"] * 200, "y": [0, 1] * 400}), io.BytesIO()
+    pyarrow.parquet.write_table(table, content, row_group_size=400, compression="none")
+    four_codes = bytes([0b00_10_01_00])
+    damaged = content.getvalue().replace(four_codes * 100, four_codes * 99 + b"\xff", 1)
+    assert damaged != content.getvalue()
+    with pytest.raises(InputError, match=r"bounds"):
+        train(damaged)
+
+
 def test_a_long_column_that_is_not_unicode_matters_only_if_it_is_used():
     content = parquet(
         {"c": pa.array([b"\xff", b"a"] * 999).view(pa.string()), "x": range(1998), "y": [0, 1] * 999}

@@ -1,8 +1,8 @@
 """Telling a file's format from its content, and reading the formats whose library does all the work."""
 
 import codecs
+import contextlib
 import io
-from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -28,6 +28,7 @@ from microchoice.io.workbook import read_xlsx
 from microchoice.limits import MAX_FILE_BYTES
 
 _NPY = b"\x93NUMPY"
+_HEAD_ROWS, _TEXT = 2000, (pa.string(), pa.large_string())
 
 
 def read_sheet(file: str, hints: Hints) -> Sheet:
@@ -89,14 +90,9 @@ def _mapped(stream: Any) -> Any:
 
 def _read_parquet(content: bytes) -> Sheet:
     """Its columns declare their types, and are believed."""
-    from pyarrow.parquet import ParquetFile
-
     numbers, cells, declared, long_numbers, notes = [], {}, set(), {}, ["Format: Parquet."]
     with reporting_damage("Parquet file"):
-        file = ParquetFile(pa.BufferReader(content))
-        require_size(8 * file.metadata.num_rows * file.metadata.num_columns)
-        file = ParquetFile(pa.BufferReader(content), read_dictionary=_text_of_few_values(file))
-        table = file.read(use_threads=False)
+        table = _parquet_table(content)
         table.validate()
         # pandas stores its index last, where it would be taken for the label. Here it comes first.
         index = (table.schema.pandas_metadata or {}).get("index_columns", [])
@@ -119,10 +115,18 @@ def _read_parquet(content: bytes) -> Sheet:
     return Sheet(names, True, block, cells, notes, frozenset(declared), long_numbers=long_numbers)
 
 
-def _text_of_few_values(file: Any) -> list[str]:
-    """The text columns that take under two bytes a row. Those are stored as codes, and are quickest kept so."""
-    groups, sizes = map(file.metadata.row_group, range(file.num_row_groups)), Counter[str]()
-    for chunk in (group.column(place) for group in groups for place in range(group.num_columns)):
-        sizes[chunk.path_in_schema] += chunk.total_uncompressed_size
-    texts = [field.name for field in file.schema_arrow if field.type in (pa.string(), pa.large_string())]
-    return [name for name in texts if sizes[name] < 2 * file.metadata.num_rows]
+def _parquet_table(content: bytes) -> Any:
+    """Text whose first cells have few values is read as codes, which is several times as quick."""
+    from pyarrow.parquet import ParquetFile
+
+    file = ParquetFile(pa.BufferReader(content))
+    require_size(8 * file.metadata.num_rows * file.metadata.num_columns)
+    texts = [field.name for field in file.schema_arrow if field.type in _TEXT]
+    if texts and (head := next(file.iter_batches(_HEAD_ROWS, columns=texts, use_threads=False), None)):
+        columns = zip(head.column_names, head.columns, strict=True)
+        few = [
+            name for name, cells in columns if cells.type in _TEXT and 2 * len(cells.unique()) < len(cells)
+        ]
+        with contextlib.suppress(OSError):  # pyarrow cannot do so for text that is stored as deltas.
+            return ParquetFile(pa.BufferReader(content), read_dictionary=few).read(use_threads=False)
+    return file.read(use_threads=False)

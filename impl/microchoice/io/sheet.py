@@ -1,7 +1,8 @@
 """What every reader returns: all the columns of a file, before any is chosen as the label or given a type."""
 
 import datetime
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -94,9 +95,10 @@ class Sheet:
                 return cells
             if not (isinstance(cells, pa.ChunkedArray) and pa.types.is_dictionary(cells.type)):
                 return as_words(self.strings(place))
-            coded = cells.combine_chunks()
-            used, codes = distinct_cells(coded.indices)
-            entries = as_words(self._readable(place, pa.chunked_array([coded.dictionary.take(used)])))
+            with self._checked(place):
+                coded = cells.combine_chunks()
+                used, codes = distinct_cells(coded.indices)
+                entries = as_words(_as_strings(pa.chunked_array([coded.dictionary.take(used)])))
             return Words(
                 entries.distinct, codes if len(entries.distinct) == len(used) else entries.codes[codes]
             )
@@ -119,12 +121,16 @@ class Sheet:
         cells = self.cells.get(place)
         if cells is None or isinstance(cells, Words):
             return pa.array(list(self.words(place)), pa.large_string())
-        return self._readable(place, cells)
+        with self._checked(place):
+            return _as_strings(cells)
 
-    def _readable(self, place: int, cells: Any) -> Any:
+    @contextmanager
+    def _checked(self, place: int) -> Iterator[None]:
+        """Arrow trusts a file's codes and bytes until it is asked to check them."""
+        cells = self.cells[place]
         try:
             cells.validate(full=place in self.declared_text)
-            return _as_strings(cells)
+            yield
         except (ValueError, OverflowError, pa.ArrowNotImplementedError) as error:
             raise InputError(
                 f"column {self.names[place]!r} holds {cells.type}, which is neither numbers nor text that can be "
