@@ -72,7 +72,7 @@ def test_an_error_is_a_loss_of_1():
 @pytest.mark.parametrize("paid", [0, 999, 1001])
 def test_a_bound_is_issued_only_for_the_errors_that_were_counted(paid):
     rows = CountedRows(None, np.arange(3000) < 1000, None)
-    assert Budget(0.05).guarantees(ChoiceStep(int("1000"), 3.0, 0.8), rows, BINOMIAL)[0].errors == 1000
+    assert Budget(0.05).guarantees(ChoiceStep(1000, 3.0, 0.8), rows, BINOMIAL)[0].errors == 1000
     with pytest.raises(AssertionError, match=f"the bound is for {paid} errors"):
         Budget(0.05).guarantees(ChoiceStep(paid, 3.0, 0.8), rows, BINOMIAL)
 

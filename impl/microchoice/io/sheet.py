@@ -98,10 +98,8 @@ class Sheet:
             with self._checked(place):
                 coded = cells.combine_chunks()
                 used, codes = distinct_cells(coded.indices)
-                entries = as_words(_as_strings(pa.chunked_array([coded.dictionary.take(used)])))
-            return Words(
-                entries.distinct, codes if len(entries.distinct) == len(used) else entries.codes[codes]
-            )
+                entries = _as_strings(pa.chunked_array([coded.dictionary.take(used)])).to_pylist()
+            return Words(tuple(entries), codes).respelled(lambda cell: cell)  # Two entries may be one text.
         values, codes = np.unique(self.numbers(place), return_inverse=True)
         return Words(tuple(repr(x).removesuffix(".0") if x == x else None for x in values.tolist()), codes)
 
